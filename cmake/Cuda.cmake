@@ -1,0 +1,32 @@
+# Sets VOLRENDER_HAS_CUDA and chooses the GPU architectures.
+include(CheckLanguage)
+set(VOLRENDER_HAS_CUDA OFF)
+if(NOT VOLRENDER_CUDA)
+  return()
+endif()
+
+find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
+if(NOT CMAKE_CUDA_COMPILER)
+  message(NOTICE "No CUDA Toolkit was found: this build renders on the CPU only.")
+  return()
+endif()
+
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                  OUTPUT_VARIABLE capabilities ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" architectures "${capabilities}")
+  string(REPLACE "." "" architectures "${architectures}")
+  list(REMOVE_DUPLICATES architectures)
+  if(NOT architectures)
+    set(architectures 75) # Turing; its PTX runs on every later card
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "GPU architectures to build for")
+endif()
+
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+set(VOLRENDER_HAS_CUDA ON)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_STANDARD_REQUIRED ON)
+# Without relaxed constexpr, GLM 1.0 compiles to NaN in device code, silently.
+add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-diag-suppress=20012;-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>")

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "kernels/variant.hpp"
+#include "renderer/scene/scene.hpp"
+#include "renderer/volume/volume.hpp"
+
+namespace volrender {
+
+enum class Backend { automatic, cuda, cpu };
+
+struct RendererOptions {
+  Backend backend = Backend::automatic;
+  std::optional<std::size_t> memory_limit_bytes;  ///< For the volume and what is derived from it
+};
+
+struct DeviceInfo {
+  Backend backend = Backend::cpu;  ///< Never `automatic`
+  std::string name;                ///< Of the GPU or processor
+  std::string driver;              ///< The CUDA driver's version, or the CPU's instruction set and threads
+  std::string why_not_cuda;        ///< Set when `automatic` took the CPU
+};
+
+/// What a frame's pixels hold. Rows run from the top.
+enum class PixelFormat {
+  display,  ///< 4 bytes, RGBA: tone mapped, over the background, with straight alpha
+  linear,   ///< 4 floats: premultiplied RGBA, with no background, brightness or tone mapping
+  work,     ///< 4 floats: the ray's samples, its texture fetches, and two zeros
+};
+
+struct PixelRegion {
+  glm::ivec2 origin{0};  ///< From the top left
+  glm::ivec2 size{0};
+};
+
+struct DrawOptions {
+  Variant variant;
+  PixelFormat format = PixelFormat::display;
+  /// Threads of a CUDA block, in pixels: whole warps of 8x4, and at most 512 threads. Unset: the default.
+  std::optional<glm::ivec2> block;
+  /// Draws only this part of the scene's picture; the frame then has the region's size.
+  std::optional<PixelRegion> region;
+  /// A cudaSurfaceObject_t of the frame's size that takes display pixels in place of the renderer's buffer.
+  std::uint64_t cuda_surface = 0;
+  /// Allows a rough frame where the exact one takes long. Drawing the same scene again improves it.
+  bool progressive = false;
+};
+
+/// Of the CUDA kernel that drew a frame.
+struct KernelInfo {
+  std::string symbol;  ///< Mangled
+  int registers = 0;
+  int local_bytes = 0;
+  double occupancy = 0.0;  ///< The share of a multiprocessor's warps that can be resident
+};
+
+struct FrameStats {
+  Variant variant;          ///< Never `automatic`
+  double kernel_ms = 0.0;   ///< All the work that a new camera position needs; by CUDA events on a GPU
+  double prepare_ms = 0.0;  ///< Rebuilding what other edits made stale
+  bool exact = true;        ///< False while a progressive frame can still improve
+};
+
+/// Draws scenes on one device. It keeps what it derives from a volume and a scene, and rebuilds only what a
+/// change makes stale. One thread at a time may use it.
+class Renderer {
+ public:
+  /// Throws an Error if CUDA is asked for and does not work.
+  explicit Renderer(const RendererOptions& options = {});
+  ~Renderer();
+  Renderer(const Renderer&) = delete;
+  Renderer& operator=(const Renderer&) = delete;
+
+  const DeviceInfo& device() const;
+
+  /// Draws a frame of `scene.size` and waits for it. Throws an Error for a variant that the scene lacks.
+  FrameStats draw(const std::shared_ptr<const Volume>& volume, const Scene& scene,
+                  const DrawOptions& options = {});
+
+  /// Copies the last frame to the host: bytes for `display`, vectors for the other formats.
+  void read(std::span<std::uint8_t> rgba);
+  void read(std::span<glm::vec4> pixels);
+
+  /// Unset on the CPU.
+  std::optional<KernelInfo> last_kernel() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace volrender

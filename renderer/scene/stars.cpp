@@ -1,0 +1,99 @@
+#include "renderer/scene/stars.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+
+namespace volrender {
+namespace {
+
+/// The CIE 1931 observer, by the multi-lobe fit of Wyman, Sloan and Shirley.
+glm::dvec3 color_matching(double nm) {
+  const auto lobe = [nm](double peak, double width_below, double width_above) {
+    const double x = (nm - peak) / (nm < peak ? width_below : width_above);
+    return std::exp(-0.5 * x * x);
+  };
+  return {1.056 * lobe(599.8, 37.9, 31.0) + 0.362 * lobe(442.0, 16.0, 26.7) - 0.065 * lobe(501.1, 20.4, 26.2),
+          0.821 * lobe(568.8, 46.9, 40.5) + 0.286 * lobe(530.9, 16.3, 31.1),
+          1.217 * lobe(437.0, 11.8, 36.0) + 0.681 * lobe(459.0, 26.0, 13.8)};
+}
+
+constexpr glm::dvec3 luminance_weights{0.2126, 0.7152, 0.0722};
+
+struct RigPlace {
+  double azimuth_degrees;  ///< To the right of the camera
+  double elevation_degrees;
+  double share;
+  double kelvin;
+};
+
+RigPlace rig_place(int index) {
+  // A key, a fill and two rims for the first view; the rest keep every other side lit.
+  constexpr RigPlace studio[] = {{-42, 38, 1.0, 5600},   {55, 8, 0.3, 9000},    {140, 30, 0.6, 12000},
+                                 {-135, 20, 0.5, 5000},  {8, -35, 0.14, 4500},  {20, 78, 0.25, 6500},
+                                 {-85, -15, 0.14, 7500}, {180, -35, 0.25, 6000}};
+  if (index < std::ssize(studio)) return studio[index];
+  const double height = 2.0 * std::fmod(index * std::numbers::sqrt2, 1.0) - 1.0;
+  return {index * 137.508, glm::degrees(std::asin(height)), 0.12, 6500};
+}
+
+}  // namespace
+
+glm::dvec3 black_body_color(double kelvin) {
+  constexpr double second_radiation_constant_nm = 1.438776877e7;
+  glm::dvec3 xyz{0.0};
+  for (int nm = 380; nm <= 780; nm += 5) {
+    xyz +=
+        color_matching(nm) / (std::pow(nm, 5.0) * std::expm1(second_radiation_constant_nm / (nm * kelvin)));
+  }
+  xyz /= xyz.y;
+  const glm::dvec3 rgb =
+      glm::max(glm::dvec3{glm::dot(xyz, {3.2406, -1.5372, -0.4986}), glm::dot(xyz, {-0.9689, 1.8758, 0.0415}),
+                          glm::dot(xyz, {0.0557, -0.2040, 1.0570})},
+               0.0);
+  return rgb / glm::dot(rgb, luminance_weights);
+}
+
+glm::dvec3 power_of(const Star& star) {
+  return star.luminosity * (star.temperature ? black_body_color(*star.temperature) : star.color);
+}
+
+std::vector<Star> star_rig(const Volume& volume, const Camera& camera, int count) {
+  const glm::dvec3 back = glm::normalize(camera.position - camera.target);
+  const glm::dvec3 right = glm::normalize(glm::cross(camera.up, back));
+  const glm::dvec3 up = glm::cross(back, right);
+  double all_shares = 0.0;
+  for (int i = 0; i < count; ++i) all_shares += rig_place(i).share;
+
+  std::vector<Star> stars;
+  for (int i = 0; i < count; ++i) {
+    const RigPlace place = rig_place(i);
+    const double azimuth = glm::radians(place.azimuth_degrees);
+    const double elevation = glm::radians(place.elevation_degrees);
+    const glm::dvec3 direction =
+        std::cos(elevation) * (std::cos(azimuth) * back + std::sin(azimuth) * right) +
+        std::sin(elevation) * up;
+    stars.push_back({.position = volume.center() + 3.0 * volume.radius() * direction,
+                     .luminosity = 100.0 * place.share / all_shares,
+                     .temperature = place.kelvin,
+                     .radius = 0.3 * volume.radius()});
+  }
+  return stars;
+}
+
+double default_exposure(const Scene& scene, const Volume& volume) {
+  double irradiance = 0.0;
+  for (const Star& star : scene.stars) {
+    // A star inside the volume is judged by the light that it gives a part of the way out.
+    const double distance = std::max(glm::distance(star.position, volume.center()), 0.3 * volume.radius());
+    irradiance +=
+        glm::dot(power_of(star), luminance_weights) / (4.0 * std::numbers::pi * distance * distance);
+  }
+  constexpr double wanted_irradiance = 3.0;
+  return irradiance > 0.0 ? wanted_irradiance / irradiance : 1.0;
+}
+
+}  // namespace volrender

@@ -1,0 +1,2 @@
+volrender_library(test_support files.cpp)
+target_link_libraries(volrender_test_support PUBLIC volrender_volume)
