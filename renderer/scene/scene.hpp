@@ -100,6 +100,17 @@ struct ClipPlane {
   bool operator==(const ClipPlane&) const = default;
 };
 
+/// What is drawn over the picture.
+struct Annotations {
+  bool scale_bar = false;
+  bool color_bar = false;
+  bool orientation_marker = false;
+
+  bool operator==(const Annotations&) const = default;
+};
+
+inline constexpr int largest_picture_side = 16384;
+inline constexpr int most_supersampling = 8;
 inline constexpr int most_transfers = 4;
 inline constexpr int most_clip_planes = 6;
 inline constexpr int most_stars = 64;
@@ -136,6 +147,8 @@ struct Scene {
   double stop_opacity = 0.99;
   glm::dvec4 background{0.0, 0.0, 0.0, 1.0};
   glm::ivec2 size{1280, 960};
+  int supersampling = 1;  ///< Rays along each side of an exported pixel
+  Annotations annotations;
 
   bool operator==(const Scene&) const = default;
 };

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "renderer/output/picture.hpp"
+#include "renderer/scene/scene.hpp"
+
+namespace volrender {
+
+/// A small picture to blend over a frame, pixel for pixel.
+struct Overlay {
+  glm::ivec2 origin{0};  ///< From the frame's top left; the overlay may reach beyond the frame
+  Picture picture;
+};
+
+/// The scale bar (bottom middle), colour bars (right) and orientation marker (bottom left) that the scene
+/// asks for, scaled to `scene.size`. The window and exported pictures show the same ones.
+std::vector<Overlay> draw_annotations(const Scene& scene, const Volume& volume);
+
+/// The TrueType font of the annotations, which is built into the program.
+std::span<const std::uint8_t> annotation_font();
+
+}  // namespace volrender

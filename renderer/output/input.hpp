@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "renderer/scene/scene.hpp"
+#include "renderer/volume/error.hpp"
+
+namespace volrender {
+
+struct OpenOptions {
+  std::filesystem::path volume;    ///< If not empty, replaces the volume that a scene or PNG asks for
+  ReadOptions read_options;        ///< What is set here replaces what a scene says
+  std::optional<glm::ivec2> size;  ///< Of the picture; replaces what a scene says
+  Progress progress;
+};
+
+struct OpenedInput {
+  std::shared_ptr<const Volume> volume;  ///< Its notes are for the user
+  Scene scene;
+};
+
+/// A PNG knows its volume only by a hash: ask for the file, and open again with OpenOptions::volume.
+class VolumeNeeded : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Opens a volume file, a folder of slices, a scene (.json) or a PNG that holds one.
+OpenedInput open_input(const std::filesystem::path& input, const OpenOptions& options = {});
+
+/// The same for the volume alone, which need not have a picture.
+Volume open_volume(const std::filesystem::path& input, const OpenOptions& options = {});
+
+}  // namespace volrender

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "renderer/scene/scene.hpp"
+
+namespace volrender {
+
+struct ValueRange {
+  double low = 0.0;
+  double high = 1.0;
+
+  double width() const { return high - low; }
+  double at(double fraction) const { return low + fraction * width(); }
+};
+
+/// The colour and opacity at `value`, as a point that could be inserted without changing the function.
+TransferPoint evaluate(const Transfer& transfer, double value);
+
+/// From the first point's value to the last's.
+ValueRange window_of(const Transfer& transfer);
+
+/// Shifts and stretches the points so that they span `window`.
+void set_window(Transfer& transfer, const ValueRange& window);
+
+/// The colours of `colors` with the opacities and other settings of `opacities`.
+Transfer combine(const Transfer& colors, const Transfer& opacities);
+
+}  // namespace volrender
