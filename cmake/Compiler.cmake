@@ -8,10 +8,16 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${VOLRENDER_WERROR})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# The parts also go into the shared library.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# tools/bundle puts libraries in lib/. Only the older kind of search path also serves their own dependencies.
+set(CMAKE_BUILD_RPATH "$ORIGIN/lib")
+add_link_options($<HOST_LINK:LINKER:--disable-new-dtags>)
 # Targets with loops over voxels or pixels ask for -O3 themselves; it only slows the others' build.
 string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
 
 # volrender_library(part SOURCES...) makes the static library volrender_<part>.
 function(volrender_library part)
