@@ -68,9 +68,6 @@ Statistics measure(const Field& first, std::size_t count) {
 
 Statistics statistics_of(const Field& field) { return measure(field, field.count()); }
 
-Statistics statistics_of(const Volume& volume) {
-  const Field first = volume.field();
-  return measure(first, first.count() * volume.channels * volume.frames);
-}
+Statistics statistics_of(const Volume& volume) { return measure(volume.field(), volume.value_count()); }
 
 }  // namespace volrender

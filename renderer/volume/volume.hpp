@@ -61,9 +61,17 @@ struct Volume {
   std::string unit;         ///< Of length, such as "mm"; empty if unknown
   bool anatomical = false;  ///< Whether the world axes are the patient's left, posterior and superior
   Modality modality = Modality::unknown;
+  bool labels = false;  ///< Whether the file says that its values are labels; see also looks_like_labels
+  std::vector<std::string> channel_names;  ///< One for each channel, or none
+
+  std::string format;              ///< Such as "NRRD"
+  std::string spacing_source;      ///< The part of the file, or the option; empty if the spacing is a guess
+  std::string orientation_source;  ///< Empty if the index axes were simply taken for the world's
   std::vector<std::string> notes;  ///< What the user should be told about the reading, a line each
 
   Field field(int channel = 0, int frame = 0) const;
+  std::size_t value_count() const { return field().count() * channels * frames; }
+  std::size_t size_bytes() const { return value_count() * size_of(type); }
   /// The middle of the box, which reaches half a voxel beyond the outermost centres.
   glm::dvec3 center() const;
   /// The radius of the sphere about center() that holds the box.

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <string_view>
 #include <type_traits>
 
 namespace volrender {
@@ -31,6 +33,12 @@ decltype(auto) with_voxel_type(VoxelType type, Function&& function) {
 inline std::size_t size_of(VoxelType type) {
   return with_voxel_type(type, [](auto zero) { return sizeof(zero); });
 }
+
+/// The NumPy name, such as "uint16".
+std::string_view name_of(VoxelType type);
+
+/// Takes NumPy names and the usual C ones, such as "float" and "ushort", in either case.
+std::optional<VoxelType> parse_voxel_type(std::string_view name);
 
 template <class T>
 constexpr VoxelType voxel_type_of() {
