@@ -1,0 +1,116 @@
+#include "renderer/io/file.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "renderer/io/fail.hpp"
+#include "renderer/io/text.hpp"
+
+namespace volrender::io {
+namespace {
+
+std::shared_ptr<std::byte> map_memory(std::size_t size, int protection, int flags, int descriptor) {
+  size = std::max<std::size_t>(size, 1);
+  void* start = mmap(nullptr, size, protection, flags, descriptor, 0);
+  if (start == MAP_FAILED) fail("cannot get {} bytes of memory: {}", size, std::strerror(errno));
+  return {static_cast<std::byte*>(start), [size](std::byte* memory) { munmap(memory, size); }};
+}
+
+fs::path without_gz(const fs::path& path) {
+  return lower_case(path.extension().string()) == ".gz" ? fs::path(path).replace_extension() : path;
+}
+
+}  // namespace
+
+void Descriptor::close() {
+  if (number_ >= 0) ::close(std::exchange(number_, -1));
+}
+
+File::File(const fs::path& path) : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+  struct stat status {};
+  if (descriptor_.get() < 0 || fstat(descriptor_.get(), &status) != 0) {
+    fail("{}; check the path", std::strerror(errno));
+  }
+  if (!S_ISREG(status.st_mode)) fail("not a regular file; save the data to a file first");
+  size_ = status.st_size;
+}
+
+void File::read(std::size_t offset, std::byte* destination, std::size_t count) const {
+  for (std::size_t done = 0; done < count;) {
+    const ssize_t got =
+        pread(descriptor_.get(), destination + done, count - done, static_cast<off_t>(offset + done));
+    if (got == 0) fail("the file is cut short: it has {} bytes but needs {}", size_, offset + count);
+    if (got < 0 && errno != EINTR) fail("cannot read the file: {}", std::strerror(errno));
+    done += std::max<ssize_t>(got, 0);
+  }
+}
+
+std::string File::head(std::size_t most) const {
+  std::string text(std::min(most, size_), '\0');
+  read(0, reinterpret_cast<std::byte*>(text.data()), text.size());
+  return text;
+}
+
+std::shared_ptr<const std::byte> File::map() const {
+  return map_memory(size_, PROT_READ, MAP_PRIVATE, descriptor_.get());
+}
+
+void require_memory(std::size_t size) {
+  const std::size_t memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  if (size <= memory) return;
+  fail(
+      "the voxels need {} MiB and this machine has {} MiB; only uncompressed little-endian data, such as a "
+      ".raw file with a .nhdr, can be larger than memory",
+      size >> 20, memory >> 20);
+}
+
+std::shared_ptr<std::byte> allocate(std::size_t size) {
+  require_memory(size);
+  auto memory = map_memory(size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+  madvise(memory.get(), size, MADV_HUGEPAGE);  // Small pages' faults would cost more than the copy
+  return memory;
+}
+
+std::string extension_of(const fs::path& path) { return lower_case(without_gz(path).extension().string()); }
+
+fs::path with_extension(const fs::path& path, const std::string& extension) {
+  return without_gz(path).replace_extension(extension);
+}
+
+fs::path find_ignoring_case(const fs::path& path) {
+  std::error_code error;
+  if (fs::exists(path, error)) return path;
+  std::string slashed = path.string();
+  std::ranges::replace(slashed, '\\', '/');
+  const fs::path folder = fs::path(slashed).parent_path();
+  const std::string wanted = lower_case(fs::path(slashed).filename().string());
+  for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
+    if (lower_case(entry.path().filename().string()) == wanted) return folder / entry.path().filename();
+  }
+  return path;
+}
+
+std::vector<fs::path> list_files(const fs::path& folder, int depth) {
+  constexpr std::size_t most_entries = 200'000;
+  std::vector<std::string> names;
+  std::size_t entries = 0;
+  std::error_code error;
+  fs::recursive_directory_iterator entry(folder.empty() ? "." : folder,
+                                         fs::directory_options::skip_permission_denied, error);
+  if (error) fail("cannot list the folder: {}", error.message());
+  for (; entry != fs::end(entry); entry.increment(error)) {
+    if (++entries > most_entries) fail("the folder has over {} entries; name a smaller one", most_entries);
+    const bool hidden = entry->path().filename().string().starts_with('.');
+    if (hidden || entry.depth() >= depth) entry.disable_recursion_pending();
+    if (!hidden && entry->is_regular_file(error)) names.push_back(entry->path().string());
+  }
+  std::ranges::sort(names, natural_less);
+  return {names.begin(), names.end()};
+}
+
+}  // namespace volrender::io

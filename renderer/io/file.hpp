@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace volrender::io {
+
+namespace fs = std::filesystem;
+
+/// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  ~Descriptor() { close(); }
+
+  int get() const { return number_; }
+  void close();
+
+ private:
+  int number_;
+};
+
+/// A regular file, open for reading. Pipes and devices, which could block for ever, are refused.
+class File {
+ public:
+  explicit File(const fs::path& path);
+
+  std::size_t size() const { return size_; }
+  /// Reads exactly `count` bytes. Threads may call it at the same time.
+  void read(std::size_t offset, std::byte* destination, std::size_t count) const;
+  /// Up to `most` bytes from the start.
+  std::string head(std::size_t most) const;
+  /// All of the file, read on demand. It outlives this object.
+  std::shared_ptr<const std::byte> map() const;
+
+ private:
+  Descriptor descriptor_;
+  std::size_t size_ = 0;
+};
+
+/// Refuses to go on if this machine could not hold `size` bytes.
+void require_memory(std::size_t size);
+
+/// Zeroed memory that costs nothing until it is written.
+std::shared_ptr<std::byte> allocate(std::size_t size);
+
+/// The extension in lower case, and the one before a final ".gz".
+std::string extension_of(const fs::path& path);
+
+/// The path with another extension in the place of extension_of(path), and without a final ".gz".
+fs::path with_extension(const fs::path& path, const std::string& extension);
+
+/// The path itself, or else its namesake in other case or with forward slashes, as when it comes from
+/// Windows.
+fs::path find_ignoring_case(const fs::path& path);
+
+/// The regular files in a folder and `depth` levels below it, hidden ones left out, in natural order.
+std::vector<fs::path> list_files(const fs::path& folder, int depth = 0);
+
+}  // namespace volrender::io
