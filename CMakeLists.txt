@@ -7,6 +7,7 @@ option(VOLRENDER_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Compiler.cmake)
 include(cmake/Cuda.cmake)
+include(cmake/Embed.cmake)
 
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
