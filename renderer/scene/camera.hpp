@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "renderer/scene/scene.hpp"
@@ -39,6 +40,13 @@ Camera with_projection(const Camera& camera, Projection projection);
 /// Keeps the direction of view, and aims at the volume's centre from where its whole box shows in a picture
 /// of `size`.
 Camera fit(const Camera& camera, const Volume& volume, const glm::ivec2& size);
+
+/// The same for `points` about `target`.
+Camera fit(const Camera& camera, const glm::dvec3& target, std::span<const glm::dvec3> points,
+           const glm::ivec2& size);
+
+/// A camera on the way from `from` (t = 0) to `to` (t = 1), which swings around the target.
+Camera blend(const Camera& from, const Camera& to, double t);
 
 /// Each names the side from which the camera looks.
 inline constexpr std::array<std::string_view, 12> view_names{

@@ -1,15 +1,23 @@
 #pragma once
 
+#include <string_view>
+#include <vector>
+
 #include "renderer/scene/scene.hpp"
 
 namespace volrender {
 
 /// The first picture of a volume: a transfer function, mode, lighting and view chosen from its data, whatever
 /// their units and scale. The volume's path is left empty. Throws an Error if no value is finite.
-Scene default_scene(const Volume& volume, const glm::ivec2& size = Scene{}.size);
+Scene default_scene(const Volume& volume, const glm::ivec2& size = Scene{}.size, Mode mode = Mode::composite);
 
 /// The transfer function that the first picture would give `channel` in `mode`.
 Transfer default_transfer(const Volume& volume, int channel, Mode mode = Mode::composite);
+
+inline constexpr int default_star_count = 8;
+
+/// A rig around the volume for the scene's camera or, for a nebula, stars inside it.
+std::vector<Star> default_stars(const Scene& scene, const Volume& volume, int count = default_star_count);
 
 /// Changes the mode and supplies what it needs, such as a nebula's stars. Transfer functions are replaced
 /// only while they are still the defaults.
@@ -20,5 +28,8 @@ void set_lighting(Scene& scene, const Volume& volume, Lighting lighting);
 
 /// Replaces the stars by `count` of the default kind for the mode, and sets the exposure for them.
 void set_star_count(Scene& scene, const Volume& volume, int count);
+
+/// Turns the camera to one of view_names. The default rig of stars turns with it.
+void set_view(Scene& scene, const Volume& volume, std::string_view name);
 
 }  // namespace volrender

@@ -109,6 +109,8 @@ struct Annotations {
   bool operator==(const Annotations&) const = default;
 };
 
+inline constexpr double smallest_step = 0.001;
+inline constexpr double largest_step = 1000.0;
 inline constexpr int largest_picture_side = 16384;
 inline constexpr int most_supersampling = 8;
 inline constexpr int most_transfers = 4;
@@ -152,5 +154,9 @@ struct Scene {
 
   bool operator==(const Scene&) const = default;
 };
+
+inline bool is_star_lit(const Scene& scene) {
+  return scene.lighting == Lighting::stars || scene.lighting == Lighting::traced;
+}
 
 }  // namespace volrender

@@ -15,6 +15,7 @@ struct SceneDescription {
   std::filesystem::path volume;  ///< Ready to open; empty if the scene knows its volume only by the hash
   std::string volume_hash;       ///< Empty if not given
   ReadOptions read_options;
+  bool gives_size = false;
 };
 
 /// Throws an Error that names the source and the key at fault. Paths are relative to the source's folder.
@@ -24,6 +25,10 @@ SceneDescription load_scene(const std::filesystem::path& path);
 /// Fills in what the description leaves out. `size` replaces the description's own.
 Scene complete_scene(const SceneDescription& description, const Volume& volume,
                      const std::optional<glm::ivec2>& size = std::nullopt);
+
+/// Changes one setting, given as in "material.specular=0.3" or "stars.0.luminosity=20". The value is JSON, or
+/// bare text.
+void edit_scene(Scene& scene, const Volume& volume, const std::string& assignment);
 
 /// The complete scene, with the volume's path relative to `folder`.
 std::string scene_to_json(const Scene& scene, const std::filesystem::path& folder);

@@ -24,4 +24,13 @@ void set_window(Transfer& transfer, const ValueRange& window);
 /// The colours of `colors` with the opacities and other settings of `opacities`.
 Transfer combine(const Transfer& colors, const Transfer& opacities);
 
+/// A function on the way from `from` (t = 0) to `to` (t = 1). With as many points in each, the points move;
+/// otherwise one function fades into the other.
+Transfer blend(const Transfer& from, const Transfer& to, double t);
+
+double highest_opacity(const Transfer& transfer);
+
+/// The lowest value at which the opacity crosses half of its highest.
+double surface_value(const Transfer& transfer);
+
 }  // namespace volrender

@@ -1,0 +1,72 @@
+#include "renderer/scene/presets.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <glm/geometric.hpp>
+
+#include "renderer/scene/defaults.hpp"
+#include "renderer/scene/import.hpp"
+#include "renderer/scene/looks.hpp"
+#include "renderer/scene/text_file.hpp"
+#include "renderer/volume/error.hpp"
+
+namespace volrender {
+namespace {
+
+/// Presets that imitate X-ray film are black, and are meant for a white background.
+void keep_visible(Scene& scene, const Transfer& transfer) {
+  const glm::dvec3 background(scene.background);
+  const bool hidden =
+      std::all_of(transfer.points.begin(), transfer.points.end(),
+                  [&](const TransferPoint& point) { return glm::distance(point.color, background) < 0.05; });
+  if (hidden) scene.background = {1.0 - background, scene.background.a};
+}
+
+}  // namespace
+
+std::vector<PresetInfo> presets() {
+  std::vector<PresetInfo> infos;
+  for (const Look& look : looks()) infos.push_back(look.info);
+  return infos;
+}
+
+bool is_preset_file(const std::string& name) {
+  const std::string extension = extension_of(name);
+  return extension == ".json" || extension == ".vp";
+}
+
+void apply_preset(Scene& scene, const Volume& volume, const std::string& name, int index) {
+  Transfer& transfer = scene.transfers.at(index);
+  const int channel = transfer.channel;
+  if (is_preset_file(name)) {
+    if (extension_of(name) == ".vp") {
+      import_slicer_property(name, scene, transfer);
+    } else {
+      import_paraview_map(name, transfer);
+    }
+    return keep_visible(scene, transfer);
+  }
+  if (name == "auto") {
+    transfer = default_transfer(volume, channel, scene.mode);
+    return;
+  }
+  std::vector<std::string_view> names;
+  for (const Look& look : looks()) {
+    names.push_back(look.info.name);
+    if (look.info.name != name) continue;
+    transfer = look.make(survey_of(volume, channel), volume);
+    transfer.channel = channel;
+    scene.interpolation = name == "labels" ? Interpolation::nearest : Interpolation::linear;
+    return;
+  }
+  for (const std::string_view map : color_map_names()) {
+    names.push_back(map);
+    if (map == name) return apply_color_map(transfer, color_map(map));
+  }
+  throw Error(
+      fmt::format("there is no preset \"{}\"; use a ParaView .json file, a 3D Slicer .vp file, or one of {}",
+                  name, fmt::join(names, ", ")));
+}
+
+}  // namespace volrender
