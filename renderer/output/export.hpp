@@ -10,8 +10,16 @@ namespace volrender {
 
 struct ExportOptions {
   Variant variant;
-  Progress progress;
+  Progress progress;  ///< May throw to cancel
+  std::optional<glm::ivec2> block;
+  std::vector<std::filesystem::path> inputs;  ///< Files besides the volume that must not be replaced
+  std::size_t band_rays = 3840UL * 2160;      ///< The most that are drawn at once
 };
+
+enum class FileFormat { png, jpeg, hdr, npy, mp4 };
+
+/// By the extension, in either case.
+std::optional<FileFormat> format_of(const std::filesystem::path& path);
 
 /// Draws the scene, with its supersampling and annotations, to a .png, .jpg, .hdr or .npy file. A PNG carries
 /// the scene. The file is written whole or not at all, and never over the scene's volume.

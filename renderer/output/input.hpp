@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "renderer/scene/scene.hpp"
+#include "renderer/scene/scene_json.hpp"
 #include "renderer/volume/error.hpp"
 
 namespace volrender {
@@ -21,11 +21,15 @@ struct OpenedInput {
   Scene scene;
 };
 
-/// A PNG knows its volume only by a hash: ask for the file, and open again with OpenOptions::volume.
+/// A scene's volume has moved, or a PNG knows it only by a hash. Ask for the file, and open again with
+/// OpenOptions::volume.
 class VolumeNeeded : public Error {
  public:
   using Error::Error;
 };
+
+/// The scene in a .json file or a PNG; unset for any other input.
+std::optional<SceneDescription> description_in(const std::filesystem::path& input);
 
 /// Opens a volume file, a folder of slices, a scene (.json) or a PNG that holds one.
 OpenedInput open_input(const std::filesystem::path& input, const OpenOptions& options = {});

@@ -13,8 +13,6 @@
 namespace volrender {
 namespace {
 
-bool is_projection(Mode mode) { return mode == Mode::mip || mode == Mode::minip || mode == Mode::average; }
-
 glm::dvec3 channel_color(int channel, int channels) {
   // Green and magenta stay apart for colour-blind readers; three channels are most often red, green and blue.
   constexpr glm::dvec3 two[] = {{0.1, 1.0, 0.2}, {1.0, 0.15, 1.0}};
@@ -185,10 +183,10 @@ void set_star_count(Scene& scene, const Volume& volume, int count) {
   scene.exposure = default_exposure(scene, volume);
 }
 
-void set_view(Scene& scene, const Volume& volume, std::string_view name) {
+void set_camera(Scene& scene, const Volume& volume, const Camera& camera) {
   const int count = static_cast<int>(scene.stars.size());
   const bool default_rig = scene.mode != Mode::nebula && scene.stars == default_stars(scene, volume, count);
-  scene.camera = standard_view(scene, volume, name);
+  scene.camera = camera;
   if (default_rig) scene.stars = default_stars(scene, volume, count);
 }
 

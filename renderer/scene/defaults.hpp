@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string_view>
 #include <vector>
 
 #include "renderer/scene/scene.hpp"
@@ -29,7 +28,7 @@ void set_lighting(Scene& scene, const Volume& volume, Lighting lighting);
 /// Replaces the stars by `count` of the default kind for the mode, and sets the exposure for them.
 void set_star_count(Scene& scene, const Volume& volume, int count);
 
-/// Turns the camera to one of view_names. The default rig of stars turns with it.
-void set_view(Scene& scene, const Volume& volume, std::string_view name);
+/// Changes the camera. The default rig of stars turns with it.
+void set_camera(Scene& scene, const Volume& volume, const Camera& camera);
 
 }  // namespace volrender

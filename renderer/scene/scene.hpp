@@ -155,6 +155,10 @@ struct Scene {
   bool operator==(const Scene&) const = default;
 };
 
+inline bool is_projection(Mode mode) {
+  return mode == Mode::mip || mode == Mode::minip || mode == Mode::average;
+}
+
 inline bool is_star_lit(const Scene& scene) {
   return scene.lighting == Lighting::stars || scene.lighting == Lighting::traced;
 }

@@ -60,7 +60,7 @@ void apply_keys(const Json& json, const fs::path& folder, Scene& scene, const Vo
     apply_preset(scene, volume,
                  is_preset_file(*extras.preset) ? (folder / *extras.preset).string() : *extras.preset);
   }
-  if (extras.view) set_view(scene, volume, *extras.view);
+  if (extras.view) set_camera(scene, volume, standard_view(scene, volume, *extras.view));
 }
 
 Scene complete(const Json& json, const fs::path& folder, const Volume& volume,
@@ -125,8 +125,7 @@ SceneDescription parse_scene(std::string json, const fs::path& source) {
           .json = std::move(json),
           .volume = extras.volume ? source.parent_path() / *extras.volume : fs::path(),
           .volume_hash = extras.volume_hash.value_or(""),
-          .read_options = scene.read_options,
-          .gives_size = keys.contains("size")};
+          .read_options = scene.read_options};
 }
 
 SceneDescription load_scene(const fs::path& path) { return parse_scene(read_text_file(path), path); }

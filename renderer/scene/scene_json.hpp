@@ -15,7 +15,6 @@ struct SceneDescription {
   std::filesystem::path volume;  ///< Ready to open; empty if the scene knows its volume only by the hash
   std::string volume_hash;       ///< Empty if not given
   ReadOptions read_options;
-  bool gives_size = false;
 };
 
 /// Throws an Error that names the source and the key at fault. Paths are relative to the source's folder.

@@ -1,0 +1,30 @@
+#pragma once
+
+// Draws a picture of any size as bands of whole rows, so that memory does not grow with it.
+
+#include <functional>
+#include <span>
+
+#include "renderer/output/export.hpp"
+#include "renderer/output/picture.hpp"
+
+namespace volrender {
+
+/// What a picture is drawn from.
+struct Shot {
+  Renderer& renderer;
+  const std::shared_ptr<const Volume>& volume;
+  const Scene& scene;
+  const ExportOptions& options;
+};
+
+/// Supersampled and annotated, from the top. `band` is the buffer that `take` is given.
+void draw_display_bands(const Shot& shot, Picture& band, const std::function<void(const Picture&)>& take);
+
+/// Supersampled, from the top.
+void draw_linear_bands(const Shot& shot, const std::function<void(std::span<const glm::vec4>)>& take);
+
+/// All the display bands as one picture. It reuses the memory of `picture`.
+void draw_picture(const Shot& shot, Picture& picture);
+
+}  // namespace volrender

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "renderer/output/export.hpp"
+#include "renderer/scene/animation.hpp"
+
+namespace volrender {
+
+struct MovieOptions {
+  double frames_per_second = 30.0;
+  /// Keeps the numbered pictures that exist. A PNG is kept only if it holds the very scene that is wanted.
+  bool resume = false;
+};
+
+/// Writes an .mp4, or numbered pictures, encoding while the next picture is drawn. Each file is written whole
+/// or not at all. Returns how many pictures were drawn.
+int export_movie(Renderer& renderer, const std::shared_ptr<const Volume>& volume, const Animation& animation,
+                 const std::filesystem::path& path, const ExportOptions& options = {},
+                 const MovieOptions& movie = {});
+
+/// Puts the number where the name has "####" or "%04d", or else makes "name_0012.png" of "name.png".
+std::filesystem::path numbered_path(const std::filesystem::path& pattern, int number);
+
+}  // namespace volrender
