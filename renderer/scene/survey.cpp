@@ -142,7 +142,8 @@ DataKind kind_of(const Survey& survey, const Volume& volume) {
   }
   if (volume.modality == Modality::ct && range.low < -500.0 && range.high > -200.0) return DataKind::ct;
   if (volume.modality != Modality::mr && looks_like_ct(survey, survey.water)) return DataKind::ct;
-  if (volume.channels == 1 && looks_like_labels(volume)) return DataKind::labels;
+  if (volume.channels == 1 && (volume.labels || range.low == 0.0) && looks_like_labels(volume))
+    return DataKind::labels;
   const double reach = std::max(-range.low, range.high);
   if (std::min(-range.low, range.high) > 0.55 * reach && std::abs(survey.quantile(0.5)) < 0.1 * reach) {
     return DataKind::bipolar;
