@@ -16,6 +16,7 @@ enum class Sweep { unroll, stars, block, size };
 struct BenchOptions {
   bool bench = false;  ///< Times variants and prints the result
   bool tune = false;   ///< Finds the fastest variant and block, and remembers them
+  bool code = false;   ///< Asks for show_kernel_code
 
   std::optional<Style> style;       ///< Unset: every variant that can draw the scene
   std::optional<int> unroll;        ///< Unset: every factor of the styles that take one
@@ -38,5 +39,8 @@ struct BenchOptions {
 /// slower than in the saved run.
 bool run_bench(Renderer& renderer, const std::shared_ptr<const Volume>& volume, const Scene& scene,
                const BenchOptions& options, std::ostream& out, std::ostream& log);
+
+/// Prints how each variant's CUDA kernel was really unrolled. Needs neither a GPU nor a scene.
+void show_kernel_code(const BenchOptions& options, std::ostream& out);
 
 }  // namespace volrender

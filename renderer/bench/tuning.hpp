@@ -9,6 +9,13 @@
 
 namespace volrender {
 
+/// The block shapes that tuning and sweeps try.
+inline constexpr glm::ivec2 block_shapes[] = {{8, 4},  {8, 8},   {16, 4}, {8, 16},  {16, 8},
+                                              {32, 4}, {16, 16}, {32, 8}, {16, 32}, {32, 16}};
+
+/// False for the styles that are there to be compared with, and not to be used.
+constexpr bool is_tuned(Style style) { return style != Style::baseline && style != Style::back_to_front; }
+
 /// In the user's cache folder; empty if the user has none.
 std::filesystem::path default_tuning_file();
 
@@ -38,7 +45,7 @@ class Tuning {
   std::map<std::string, Choice> choices_;  ///< By kind of scene
 };
 
-/// What scenes must share to share a choice, such as "composite, 8 stars".
+/// What scenes must share to share a choice, such as "composite, opaque, 8 stars".
 std::string kind_of(const Scene& scene);
 
 }  // namespace volrender

@@ -22,7 +22,7 @@ inline void add_bench_options(CLI::App& app, BenchOptions& options) {
   group.add_option("--seconds", options.seconds, "Time to spend measuring (default: until steady)")
       ->type_name("S")
       ->check(CLI::Range(0.0, 86400.0).description(""));
-  group.add_flag("--csv", options.csv, "Print the benchmark as CSV");
+  group.add_flag("--csv", options.csv, "Print the benchmark as CSV")->excludes("--json");
 
   static const std::map<std::string, std::vector<Sweep>> sweeps{
       {"unroll", {Sweep::unroll}},
@@ -56,6 +56,8 @@ inline void add_bench_options(CLI::App& app, BenchOptions& options) {
       ->type_name("FILE.html");
   group.add_option("--against", options.against, "Exit 1 if slower than this saved --bench --json run")
       ->type_name("FILE.json");
+  group.add_flag("--kernel-code", options.code,
+                 "Show how each CUDA kernel was really unrolled; needs no GPU");
   group.add_flag("--tune", options.tune, "Find the fastest variant and block; `auto` then uses them");
 }
 

@@ -208,7 +208,8 @@ bool run_window(Options options) {
 bool run_commands(Options options) {
   if (options.list_variants) std::cout << variant_listing();
   if (options.list_presets) std::cout << preset_listing();
-  if (options.list_variants || options.list_presets) return true;
+  if (options.bench.code) show_kernel_code(options.bench, std::cout);
+  if (options.list_variants || options.list_presets || options.bench.code) return true;
   if (options.bench.unroll && !takes_factor(variant_of(options).style)) {
     tell(fmt::format("the variant {} has no unroll factor, so --unroll is ignored",
                      name_of(variant_of(options).style)));

@@ -233,12 +233,13 @@ void check_combination(const Options& options) {
   const auto require = [](bool holds, const char* rule) {
     if (!holds) throw UsageError(rule);
   };
-  const int reports =
-      (options.info ? 1 : 0) + (options.bench.wanted() ? 1 : 0) + (options.compare.empty() ? 0 : 1);
+  const bool measures = options.bench.wanted() || options.bench.code;
+  const int reports = (options.info ? 1 : 0) + (measures ? 1 : 0) + (options.compare.empty() ? 0 : 1);
   const bool mp4 = format_of(options.output) == FileFormat::mp4;
-  require(!options.input.empty() || options.wants_window(), "name a volume, a folder of slices or a scene");
+  require(!options.input.empty() || options.wants_window() || options.bench.code,
+          "name a volume, a folder of slices or a scene");
   require(!options.bench.json || reports == 1, "--json needs one of --info, --bench and --compare");
-  require(!options.bench.csv || options.bench.wanted(), "--csv needs --bench");
+  require(!options.bench.csv || measures, "--csv needs --bench");
   require(!options.wants_movie() || !options.output.empty(),
           "a movie needs -o FILE.mp4, or -o FILE.png for numbered pictures");
   require(options.wants_movie() || !mp4, "an .mp4 needs --turntable N, --time-series or --keyframe");
