@@ -112,20 +112,24 @@ Camera fit(const Camera& camera, const Volume& volume, const glm::ivec2& size) {
   return fit(camera, volume.center(), corners, size);
 }
 
-Camera standard_view(const Scene& scene, const Volume& volume, std::string_view name) {
+glm::dvec3 side_named(std::string_view name) {
   constexpr glm::dvec3 x{1, 0, 0};
   constexpr glm::dvec3 y{0, 1, 0};
   constexpr glm::dvec3 z{0, 0, 1};
   const std::array<glm::dvec3, view_names.size()> sides{-y, y, x, -x, z, -z, x, -x, y, -y, z, -z};
-  const std::array<glm::dvec3, view_names.size()> ups{z, z, z, z, -y, -y, z, z, z, z, y, y};
   const auto* const found = std::find(view_names.begin(), view_names.end(), name);
   if (found == view_names.end()) {
     throw Error(fmt::format("there is no view \"{}\"; use one of {}", name, fmt::join(view_names, ", ")));
   }
+  return sides[found - view_names.begin()];
+}
+
+Camera standard_view(const Scene& scene, const Volume& volume, std::string_view name) {
   Camera camera = scene.camera;
   camera.target = glm::dvec3(0.0);
-  camera.position = sides[found - view_names.begin()];
-  camera.up = ups[found - view_names.begin()];
+  camera.position = side_named(name);
+  // From above and below, a patient's front is up.
+  camera.up = camera.position.z == 0.0 ? glm::dvec3(0, 0, 1) : glm::dvec3(0, name.ends_with('z') ? 1 : -1, 0);
   return fit(camera, volume, scene.size);
 }
 

@@ -52,7 +52,10 @@ Camera blend(const Camera& from, const Camera& to, double t);
 inline constexpr std::array<std::string_view, 12> view_names{
     "anterior", "posterior", "left", "right", "superior", "inferior", "+x", "-x", "+y", "-y", "+z", "-z"};
 
-/// The scene's camera, turned to one of view_names and fitted. Throws an Error for another name.
+/// The unit vector towards the side that one of view_names names. Throws an Error for another name.
+glm::dvec3 side_named(std::string_view name);
+
+/// The scene's camera, turned to one of view_names and fitted.
 Camera standard_view(const Scene& scene, const Volume& volume, std::string_view name);
 
 /// Where a point shows, in pixels from the picture's top left corner. Unset behind a perspective camera.

@@ -73,7 +73,7 @@ Scene complete(const Json& json, const fs::path& folder, const Volume& volume,
 
   Scene scene = default_scene(volume, given.size, given.mode);
   if (has("transfer") || has("camera")) {
-    // A script that sets these gets nothing that it did not ask for.
+    // A script that sets these gets no cut-away, and for its own transfer function no light, unless it asks.
     const Scene first = scene;
     scene = {.mode = first.mode,
              .transfers = first.transfers,
@@ -83,7 +83,7 @@ Scene complete(const Json& json, const fs::path& folder, const Volume& volume,
              .camera = fit(first.camera, volume, given.size),
              .stop_opacity = first.stop_opacity};
     if (!has("transfer")) scene.interpolation = first.interpolation;
-    if (scene.mode == Mode::nebula) scene.lighting = first.lighting;
+    if (!has("transfer") || scene.mode == Mode::nebula) scene.lighting = first.lighting;
   }
   if (has("clip_planes")) scene.cutaway = false;
   if (!given.stars.empty()) scene.lighting = Lighting::stars;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include <tbb/parallel_for.h>
 #include <glm/common.hpp>
@@ -21,13 +22,20 @@ Field field_for_row(const Volume& volume, int channel, const glm::ivec3& index) 
   return volume.field(channel, (index.y * 7 + index.z * 13) % volume.frames);
 }
 
+/// The voxel in the middle of a cell. The second half mirrors the first, so that the direction in which a
+/// file stores an axis does not change the samples.
+int middle_of(int cell, int cells, int voxels) {
+  if (cell > cells - 1 - cell) return voxels - 1 - middle_of(cells - 1 - cell, cells, voxels);
+  return static_cast<int>((cell + 0.5) * voxels / cells);
+}
+
 Samples sample_lattice(const Volume& volume, int channel, const glm::ivec3& lattice) {
   Samples samples;
-  const glm::dvec3 cell = glm::dvec3(volume.dims) / glm::dvec3(lattice);
   for (int z = 0; z < lattice.z; ++z) {
     for (int y = 0; y < lattice.y; ++y) {
       for (int x = 0; x < lattice.x; ++x) {
-        const glm::ivec3 index((glm::dvec3(x, y, z) + 0.5) * cell);
+        const glm::ivec3 index(middle_of(x, lattice.x, volume.dims.x), middle_of(y, lattice.y, volume.dims.y),
+                               middle_of(z, lattice.z, volume.dims.z));
         const double value = field_for_row(volume, channel, index).value(index);
         if (std::isfinite(value)) samples.push_back({index, value});
       }
@@ -36,25 +44,36 @@ Samples sample_lattice(const Volume& volume, int channel, const glm::ivec3& latt
   return samples;
 }
 
-/// Looks at every voxel for finite values other than `ground`, and keeps an even share of each slice's.
-Samples sample_rarities(const Field& field, double ground) {
-  const std::size_t most_per_slice = std::max(4, 16384 / field.dims.z);
-  std::vector<Samples> slices(field.dims.z);
-  tbb::parallel_for(0, field.dims.z, [&](int z) {
-    Samples found;
-    with_voxel_type(field.type, [&](auto zero) {
-      const auto* voxel =
-          reinterpret_cast<const decltype(zero)*>(field.voxels) + field.count() / field.dims.z * z;
-      for (int y = 0; y < field.dims.y; ++y) {
-        for (int x = 0; x < field.dims.x; ++x) {
-          const double value = field.rescale.apply(static_cast<double>(*voxel++));
-          if (value != ground && std::isfinite(value)) found.push_back({{x, y, z}, value});
-        }
-      }
-    });
-    for (std::size_t i = 0; i < found.size(); i += 1 + found.size() / most_per_slice) {
-      slices[z].push_back(found[i]);
+/// The finite values other than `ground` in one slice, thinned evenly to at most `most`.
+Samples rarities_in(const Field& field, int z, double ground, std::size_t most) {
+  const auto is_rare = [ground](double value) { return value != ground && std::isfinite(value); };
+  const std::size_t voxel_bytes = size_of(field.type);
+  const std::size_t row_bytes = voxel_bytes * field.dims.x;
+  Samples found;
+  for (int y = 0; y < field.dims.y; ++y) {
+    const std::byte* row = field.voxels + (std::size_t{1} * z * field.dims.y + y) * row_bytes;
+    const bool uniform = std::memcmp(row, row + voxel_bytes, row_bytes - voxel_bytes) == 0;
+    if (uniform && !is_rare(field.value({0, y, z}))) continue;
+    for (int x = 0; x < field.dims.x; ++x) {
+      if (const double value = field.value({x, y, z}); is_rare(value)) found.push_back({{x, y, z}, value});
     }
+  }
+  Samples kept;
+  for (std::size_t i = 0; i < found.size(); i += 1 + found.size() / most) kept.push_back(found[i]);
+  return kept;
+}
+
+/// Searches whole slices, from the last: all of them, or in a large volume as many as `most_bytes` allows.
+Samples sample_rarities(const Volume& volume, int channel, double ground) {
+  constexpr std::size_t most_bytes = std::size_t{1} << 30;
+  const std::size_t all = std::size_t{1} * volume.dims.z * volume.frames;
+  const std::size_t stride = (volume.size_bytes() + most_bytes - 1) / most_bytes;
+  std::vector<Samples> slices((all + stride - 1) / stride);
+  tbb::parallel_for(std::size_t{0}, slices.size(), [&](std::size_t i) {
+    const std::size_t slice = all - 1 - i * stride;
+    slices[i] = rarities_in(volume.field(channel, static_cast<int>(slice / volume.dims.z)),
+                            static_cast<int>(slice % volume.dims.z), ground,
+                            std::max<std::size_t>(4, 16384 / slices.size()));
   });
   Samples samples;
   for (const Samples& slice : slices) samples.insert(samples.end(), slice.begin(), slice.end());
@@ -178,10 +197,7 @@ Survey survey_of(const Volume& volume, int channel) {
   const bool saw_all = survey.lattice == volume.dims && volume.frames == 1;
   if (!saw_all && (samples.empty() ||
                    count_up_to(samples, ground) - count_below(samples, ground) + 16 > samples.size())) {
-    Samples rare;
-    for (int frame = 0; frame < volume.frames && rare.empty(); ++frame) {
-      rare = sample_rarities(volume.field(channel, frame), ground);
-    }
+    const Samples rare = sample_rarities(volume, channel, ground);
     samples.insert(samples.end(), rare.begin(), rare.end());
     sort_by_value(samples);
   }

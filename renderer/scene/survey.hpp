@@ -24,8 +24,8 @@ struct SurveySample {
   double value;
 };
 
-/// One channel, judged from a lattice of its voxels over all time frames. Its cost does not grow with the
-/// volume, unless the lattice finds almost nothing but one value.
+/// One channel, judged from a lattice of its voxels over all time frames. Where that finds almost nothing but
+/// one value, up to 1 GiB is searched for others.
 struct Survey {
   DataKind kind = DataKind::constant;
   std::vector<SurveySample> samples;  ///< Finite, without wild outliers, in order of value
