@@ -12,3 +12,9 @@ if(TARGET volrender_viewer)
 endif()
 # No loop over voxels or pixels is here, and CLI11 is slow to optimise.
 target_compile_options(volrender PRIVATE -O0)
+
+set(page ${PROJECT_BINARY_DIR}/volrender.1)
+add_custom_command(OUTPUT ${page} DEPENDS volrender manual.cmake volrender.1.in VERBATIM
+  COMMAND ${CMAKE_COMMAND} -Dprogram=$<TARGET_FILE:volrender> -Dpage=${page} -P ${CMAKE_CURRENT_SOURCE_DIR}/manual.cmake
+  COMMAND ${CMAKE_COMMAND} -E touch ${page})
+add_custom_target(volrender_manual ALL DEPENDS ${page})

@@ -159,7 +159,12 @@ bool run_headless(Options options) {
     return true;
   }
   std::optional<Picture> reference;
-  if (!options.compare.empty()) options.open.size = reference.emplace(read_picture(options.compare)).size;
+  if (!options.compare.empty()) {
+    const glm::ivec2 size = reference.emplace(read_picture(options.compare)).size;
+    if (options.open.size.value_or(size) != size)
+      tell("--compare takes the size of its picture, so --size is ignored");
+    options.open.size = size;
+  }
   // Starting CUDA takes about as long as reading a scan.
   std::future<OpenedInput> opening = std::async(std::launch::async, open_scene, std::cref(options));
   std::optional<Renderer> renderer;
@@ -208,8 +213,14 @@ bool run_window(Options options) {
 bool run_commands(Options options) {
   if (options.list_variants) std::cout << variant_listing();
   if (options.list_presets) std::cout << preset_listing();
+  if (options.list_examples) std::cout << example_listing();
   if (options.bench.code) show_kernel_code(options.bench, std::cout);
-  if (options.list_variants || options.list_presets || options.bench.code) return true;
+  if (options.list_variants || options.list_presets || options.list_examples || options.bench.code)
+    return true;
+  if (options.bench.unroll == 1) {
+    options.bench.style = options.bench.style.value_or(Style::rolled);
+    options.bench.unroll.reset();
+  }
   if (options.bench.unroll && !takes_factor(variant_of(options).style)) {
     tell(fmt::format("the variant {} has no unroll factor, so --unroll is ignored",
                      name_of(variant_of(options).style)));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "renderer/backend/variants.hpp"
+#include "renderer/output/input.hpp"
 #include "renderer/scene/presets.hpp"
 
 namespace volrender {
@@ -33,6 +34,12 @@ std::string preset_listing() {
     text += fmt::format("{:16}{}{}\n", preset.name, preset.hounsfield ? "CT: " : "", preset.description);
   }
   for (const std::string_view name : color_map_names()) text += fmt::format("{:16}Colour map\n", name);
+  return text;
+}
+
+std::string example_listing() {
+  std::string text;
+  for (const auto& example : examples()) text += example.first + "\n";
   return text;
 }
 

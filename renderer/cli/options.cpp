@@ -93,11 +93,14 @@ void add_actions(const Group& group, Options& options) {
   group.flag("--json", options.bench.json, "Print --info, --bench or --compare as JSON");
   group.flag("--list-variants", options.list_variants, "List the kernel variants");
   group.flag("--list-presets", options.list_presets, "List the presets and colour maps");
+  group.flag("--list-examples", options.list_examples, "List the examples");
 }
 
-void add_reading(const Group& group, OpenOptions& open) {
-  ReadOptions& read = open.read_options;
-  group.path("--volume", "FILE", "The volume for a scene or PNG", open.volume);
+void add_reading(const Group& group, Options& options) {
+  ReadOptions& read = options.open.read_options;
+  group.option("--example", "NAME", "Open one of --list-examples in place of INPUT",
+               [&options](Text text) { options.input = example_path(text); });
+  group.path("--volume", "FILE", "The volume for a scene or PNG", options.open.volume);
   group.option("--dims", "X,Y,Z", "Voxels of a raw file, fastest axis first", [&read](Text text) {
     const std::vector<int> dims = parse_whole_numbers(text, 3, 1, std::numeric_limits<int>::max());
     read.dims = {dims[0], dims[1], dims[2]};
@@ -156,12 +159,31 @@ void add_look(const Group& group, SceneChanges& changes) {
   add_setting(group, "--iso", "iso_value", "The surface's value in iso mode", {-huge, huge}, false, changes);
   add_setting(group, "--step", "step", "Sampling distance, in smallest voxel spacings",
               {smallest_step, largest_step}, false, changes);
+  add_setting(group, "--density", "density", "Multiply the extinction", {0, huge}, false, changes);
+  add_setting(group, "--brightness", "brightness", "Multiply the colours", {0, huge}, false, changes);
   add_setting(group, "--samples", "samples", "Paths per pixel with traced lighting", {1, 1 << 24}, true,
               changes);
   group.count("--stars", "Light with a default rig of this many stars", most_stars, changes.stars);
-  group.flag("--no-clip", changes.no_clip, "Remove the crop box, clipping planes and cut-away");
   group.option("--set", "KEY=VALUE", "Change any key of the scene, as in material.specular=0.3",
                [&changes](Text text) { changes.assignments.push_back(text); });
+}
+
+void add_clipping(const Group& group, SceneChanges& changes) {
+  group.option("--cut", "A,B", "Remove the half on a side, named as for --view, or a wedge or corner",
+               [&changes](Text text) {
+                 changes.cuts = CLI::detail::split(text, ',');
+                 if (changes.cuts.size() > 3) throw UsageError("must name at most three sides");
+                 for (Text name : changes.cuts) index_in(view_names, name);
+               });
+  group.option("--crop", "LOWS,HIGHS", "Keep this box: six fractions, as in 0,0,0,1,1,0.5",
+               [&changes](Text text) {
+                 const std::vector<double> ends = parse_numbers(text, 6, 0.0, 1.0);
+                 changes.crop = {{ends[0], ends[1], ends[2]}, {ends[3], ends[4], ends[5]}};
+                 if (ends[0] >= ends[3] || ends[1] >= ends[4] || ends[2] >= ends[5]) {
+                   throw UsageError("must have the lower corner first");
+                 }
+               });
+  group.flag("--no-clip", changes.no_clip, "Remove the crop box, clipping planes and cut-away");
 }
 
 void add_picture(const Group& group, Options& options) {
@@ -210,7 +232,7 @@ void add_movies(const Group& group, Options& options) {
 }
 
 void add_renderer(const Group& group, Options& options) {
-  group.option("--backend", "NAME", "auto (default), cuda or cpu", [&options](Text text) {
+  group.option("--backend", "NAME", "auto, cuda, cpu", [&options](Text text) {
     options.renderer.backend =
         static_cast<Backend>(index_in(std::array<std::string_view, 3>{"auto", "cuda", "cpu"}, text));
   });
@@ -218,9 +240,8 @@ void add_renderer(const Group& group, Options& options) {
     options.bench.style = style_named(text);
     if (!options.bench.style) throw UsageError("must be one of --list-variants");
   });
-  group.option("--unroll", "N", "Unroll factor: 2, 4, 8 or 16", [&options](Text text) {
-    options.bench.unroll =
-        unroll_factors[index_in(std::array<std::string_view, 4>{"2", "4", "8", "16"}, text)];
+  group.option("--unroll", "N", "Unroll factor: 2, 4, 8 or 16, or 1 for none", [&options](Text text) {
+    options.bench.unroll = 1 << index_in(std::array<std::string_view, 5>{"1", "2", "4", "8", "16"}, text);
   });
   group.option("--memory-limit", "SIZE", "Most memory to hold for the volume, such as 512M",
                [&options](Text text) {
@@ -247,8 +268,8 @@ void check_combination(const Options& options) {
   require(!options.turntable || !options.length, "--turntable N sets the length already; remove --length");
   require(!options.movie.resume || (options.wants_movie() && !mp4),
           "--resume needs a movie of numbered pictures");
-  require(options.compare.empty() || !options.open.size,
-          "--compare takes the size from its picture; remove --size");
+  require(options.bench.unroll != 1 || !takes_factor(options.bench.style.value_or(Style::rolled)),
+          "--unroll must be 2, 4, 8 or 16 for this variant");
 }
 
 }  // namespace
@@ -263,8 +284,9 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   app.add_option("INPUT", input, "A volume file, a folder of slices, a scene (.json) or a PNG that holds one")
       ->type_name("");
   add_actions({app, "Actions"}, options);
-  add_reading({app, "Reading"}, options.open);
+  add_reading({app, "Reading"}, options);
   add_look({app, "Look"}, options.changes);
+  add_clipping({app, "Clipping"}, options.changes);
   add_picture({app, "Picture"}, options);
   add_movies({app, "Movies"}, options);
   add_renderer({app, "Renderer"}, options);
@@ -277,7 +299,9 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     throw UsageError(error.what());
   }
-  options.input = input.empty() ? options.open.volume : std::filesystem::path(input);
+  if (!input.empty() && !options.input.empty()) throw UsageError("give INPUT or --example, not both");
+  if (options.input.empty())
+    options.input = input.empty() ? options.open.volume : std::filesystem::path(input);
   options.bench.size_given = options.open.size.has_value();
   check_combination(options);
   return options;

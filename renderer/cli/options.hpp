@@ -31,6 +31,8 @@ struct SceneChanges {
   std::optional<double> zoom;
   bool orthographic = false;
   bool no_clip = false;
+  std::optional<Crop> crop;
+  std::vector<std::string> cuts;  ///< Names of sides
   std::optional<int> stars;
   std::vector<std::string> assignments;  ///< For edit_scene
 };
@@ -44,6 +46,7 @@ struct Options {
   bool info = false;
   bool list_variants = false;
   bool list_presets = false;
+  bool list_examples = false;
   std::filesystem::path output;
   std::filesystem::path compare;
   std::filesystem::path save_scene;

@@ -42,6 +42,15 @@ void change_transfers(const SceneChanges& changes, const Volume& volume, Scene& 
     scene.iso_value = surface_value(scene.transfers.front());
 }
 
+void change_clipping(const SceneChanges& changes, const Volume& volume, Scene& scene) {
+  if (changes.no_clip || changes.crop) scene.crop = changes.crop.value_or(Crop{});
+  if (!changes.no_clip && changes.cuts.empty()) return;
+  scene.clip_planes.clear();
+  for (const std::string& side : changes.cuts)
+    scene.clip_planes.push_back({volume.center(), side_named(side)});
+  scene.cutaway = changes.cuts.size() > 1;
+}
+
 void change_camera(const SceneChanges& changes, const Volume& volume, Scene& scene) {
   if (changes.orthographic) scene.camera = with_projection(scene.camera, Projection::orthographic);
   if (changes.view) set_camera(scene, volume, standard_view(scene, volume, *changes.view));
@@ -55,11 +64,7 @@ void change_camera(const SceneChanges& changes, const Volume& volume, Scene& sce
 void apply_changes(const SceneChanges& changes, const Volume& volume, Scene& scene) {
   if (changes.mode) set_mode(scene, volume, *changes.mode);
   change_transfers(changes, volume, scene);
-  if (changes.no_clip) {
-    scene.crop = {};
-    scene.clip_planes.clear();
-    scene.cutaway = false;
-  }
+  change_clipping(changes, volume, scene);
   change_camera(changes, volume, scene);
   if (changes.stars) {
     set_star_count(scene, volume, *changes.stars);

@@ -61,8 +61,10 @@ void AtomicFile::write(std::string_view bytes) {
 
 void AtomicFile::commit() {
   if (fdatasync(descriptor_) != 0 && errno != EINVAL) fail();
+  if (link_as(target_)) return;
+  // A link cannot replace a file, and a file that once had a name cannot be linked again.
   const fs::path spare = spare_name(target_);
-  if (link_as(spare)) {
+  if (link_as(spare) || copy_to(spare)) {
     struct stat old {};
     if (stat(target_.c_str(), &old) == 0) chmod(spare.c_str(), old.st_mode & 0777);
     if (rename(spare.c_str(), target_.c_str()) == 0) return;
@@ -75,8 +77,10 @@ void AtomicFile::commit() {
 
 bool AtomicFile::link_as(const fs::path& name) const {
   const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
-  if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0) return true;
-  // A file that once had a name cannot get another, so it is copied.
+  return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+bool AtomicFile::copy_to(const fs::path& name) const {
   const int copy = create(name);
   if (copy < 0) return false;
   off_t offset = 0;

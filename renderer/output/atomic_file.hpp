@@ -23,6 +23,7 @@ class AtomicFile {
  private:
   [[noreturn]] void fail() const;
   bool link_as(const std::filesystem::path& name) const;
+  bool copy_to(const std::filesystem::path& name) const;
 
   std::filesystem::path path_;
   std::filesystem::path target_;  ///< With links followed

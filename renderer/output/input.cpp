@@ -45,6 +45,28 @@ Source source_of(const fs::path& input, const std::optional<SceneDescription>& d
 
 }  // namespace
 
+std::map<std::string, fs::path> examples() {
+  const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+  std::map<std::string, fs::path> found;
+  for (const char* folder : {"share/volrender", "data"}) {  // Installed, and in the checkout
+    std::error_code ignored;
+    for (const fs::path file : fs::directory_iterator(prefix / folder, ignored)) {
+      if (file.extension() == ".json") found.emplace(file.stem(), file);
+    }
+  }
+  return found;
+}
+
+fs::path example_path(const std::string& name) {
+  std::string names;
+  for (const auto& [each, path] : examples()) {
+    if (each == name) return path;
+    names += (names.empty() ? "use one of " : ", ") + each;
+  }
+  throw Error(
+      fmt::format("there is no example \"{}\"; {}", name, names.empty() ? "none is installed" : names));
+}
+
 std::optional<SceneDescription> description_in(const fs::path& input) {
   const std::string extension = extension_of(input);
   if (extension == ".json") return load_scene(input);

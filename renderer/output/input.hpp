@@ -1,8 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "renderer/scene/scene_json.hpp"
 #include "renderer/volume/error.hpp"
@@ -27,6 +29,12 @@ class VolumeNeeded : public Error {
  public:
   using Error::Error;
 };
+
+/// The scene files that come with the program, by name.
+std::map<std::string, std::filesystem::path> examples();
+
+/// One of them, such as "head". Throws an Error that lists them.
+std::filesystem::path example_path(const std::string& name);
 
 /// The scene in a .json file or a PNG; unset for any other input.
 std::optional<SceneDescription> description_in(const std::filesystem::path& input);

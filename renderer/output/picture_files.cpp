@@ -1,6 +1,7 @@
 #include "renderer/output/picture_files.hpp"
 
 #include <bit>
+#include <fstream>
 
 #include <fmt/format.h>
 #include <stb_image_write.h>
@@ -55,6 +56,11 @@ void draw_hdr(const Shot& shot, AtomicFile& file) {
 void refuse_to_replace(const fs::path& output, const std::vector<fs::path>& inputs) {
   std::error_code ignored;
   if (!fs::exists(output, ignored)) return;
+  if (format_of(output) == FileFormat::hdr && fs::file_size(output, ignored) > 0 &&
+      std::ifstream(output).get() != '#') {
+    throw Error(fmt::format("{} may be a volume's header, and will not be replaced; choose another name",
+                            output.string()));
+  }
   for (const fs::path& input : inputs) {
     const bool slice = fs::equivalent(fs::canonical(output).parent_path(), input, ignored) &&
                        format_of(output) == FileFormat::png && !scene_in_png(output);

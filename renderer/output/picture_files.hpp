@@ -7,7 +7,8 @@
 
 namespace volrender {
 
-/// Throws an Error if writing `output` would replace one of `inputs`, or a slice of a folder among them.
+/// Throws an Error if writing `output` would replace one of `inputs`, a slice of a folder among them, or the
+/// .hdr half of a NIfTI or Analyze pair.
 void refuse_to_replace(const std::filesystem::path& output, const std::vector<std::filesystem::path>& inputs);
 
 /// The same for all that a scene is drawn from.
