@@ -50,7 +50,7 @@ std::map<std::string, fs::path> examples() {
   std::map<std::string, fs::path> found;
   for (const char* folder : {"share/volrender", "data"}) {  // Installed, and in the checkout
     std::error_code ignored;
-    for (const fs::path file : fs::directory_iterator(prefix / folder, ignored)) {
+    for (const fs::path& file : fs::directory_iterator(prefix / folder, ignored)) {
       if (file.extension() == ".json") found.emplace(file.stem(), file);
     }
   }
