@@ -1,7 +1,16 @@
-pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
-find_library(TEEM_LIBRARY teem REQUIRED)
+pkg_check_modules(IO_LIBRARIES REQUIRED IMPORTED_TARGET cfitsio libisal libpng libtiff-4>=4.5 pugixml)
+# Teem, nifticlib and GDCM have no CMake files that work with their libraries alone.
+foreach(name teem nifti2 gdcmMSFF gdcmDSED gdcmCommon)
+  find_library(${name}_LIBRARY ${name} REQUIRED)
+  list(APPEND found_libraries ${${name}_LIBRARY})
+endforeach()
+find_path(NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
+find_path(GDCM_INCLUDE_DIR gdcmReader.h PATH_SUFFIXES gdcm-3.2 gdcm-3.0 REQUIRED)
 
-volrender_library(io convert.cpp data_files.cpp file.cpp layout.cpp load.cpp nrrd.cpp raw.cpp space.cpp stream.cpp
-                  text.cpp text_values.cpp)
-target_link_libraries(volrender_io PUBLIC volrender_volume PRIVATE PkgConfig::ISAL ${TEEM_LIBRARY})
-set_source_files_properties(convert.cpp PROPERTIES COMPILE_OPTIONS -O3)
+volrender_library(io convert.cpp data_files.cpp dicom.cpp dicom_file.cpp dicom_pixels.cpp dicom_series.cpp file.cpp
+                  fits.cpp isolated.cpp layout.cpp load.cpp metaimage.cpp mrc.cpp nifti.cpp npy.cpp nrrd.cpp ome.cpp
+                  png_slice.cpp raw.cpp slice_folder.cpp slices.cpp space.cpp stream.cpp text.cpp text_values.cpp
+                  tiff.cpp tiff_file.cpp vtk.cpp)
+target_include_directories(volrender_io SYSTEM PRIVATE ${NIFTI_INCLUDE_DIR} ${GDCM_INCLUDE_DIR})
+target_link_libraries(volrender_io PUBLIC volrender_volume PRIVATE PkgConfig::IO_LIBRARIES ${found_libraries})
+set_source_files_properties(convert.cpp dicom_pixels.cpp PROPERTIES COMPILE_OPTIONS -O3)

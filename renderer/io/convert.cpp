@@ -44,7 +44,7 @@ struct AxisGroup {
 };
 
 template <class T>
-void gather(const std::byte* source, std::size_t stride, std::byte* destination, std::size_t count) {
+void gather_as(const std::byte* source, std::size_t stride, std::byte* destination, std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) {
     reinterpret_cast<T*>(destination)[i] = reinterpret_cast<const T*>(source)[i * stride];
   }
@@ -65,9 +65,25 @@ VOLRENDER_VECTOR_CLONES void swap_bytes(std::byte* values, std::size_t size, std
   }
 }
 
+void flip_signs(std::byte* values, std::size_t size, std::size_t width) {
+  for (std::size_t i = 0; i < size; i += width) values[i] ^= std::byte{0x80};
+}
+
+void gather(const std::byte* source, std::size_t stride, std::byte* destination, std::size_t count,
+            std::size_t width) {
+  const auto function = width == 1   ? gather_as<std::uint8_t>
+                        : width == 2 ? gather_as<std::uint16_t>
+                        : width == 4 ? gather_as<std::uint32_t>
+                                     : gather_as<std::uint64_t>;
+  function(source, stride, destination, count);
+}
+
 void widen_half_floats(std::byte* values, std::size_t count) {
-  std::vector<float> table(std::size_t{1} << 16);
-  for (glm::uint bits = 0; bits < table.size(); ++bits) table[bits] = glm::unpackHalf2x16(bits).x;
+  static const std::vector<float> table = [] {
+    std::vector<float> floats(std::size_t{1} << 16);
+    for (glm::uint bits = 0; bits < floats.size(); ++bits) floats[bits] = glm::unpackHalf2x16(bits).x;
+    return floats;
+  }();
   for (std::size_t i = count; i-- > 0;) {
     std::uint16_t bits = 0;
     std::memcpy(&bits, values + i * sizeof(bits), sizeof(bits));
@@ -99,10 +115,6 @@ void reorder(const Volume& volume, const AxisOrder& order, std::size_t width, st
     group->extents_and_strides.emplace_back(extents[static_cast<int>(axis)], stride);
     group->count *= extents[static_cast<int>(axis)];
   }
-  const auto gather_row = width == 1   ? gather<std::uint8_t>
-                          : width == 2 ? gather<std::uint16_t>
-                          : width == 4 ? gather<std::uint32_t>
-                                       : gather<std::uint64_t>;
   const std::size_t row = extents[0];
   const std::size_t total = outer.count * row;
   const std::size_t part = total / 8 / (outer.count > 64 ? 8 : 1) + 1;
@@ -118,8 +130,8 @@ void reorder(const Volume& volume, const AxisOrder& order, std::size_t width, st
         const std::size_t i = index % inner.count;
         const std::size_t begin = std::max(first, o * row);
         const std::size_t target = outer.planar_offset(o) + inner.planar_offset(i) + begin - o * row;
-        gather_row(buffer.get() + ((begin - first) * inner.count + i) * width, inner.count,
-                   voxels + target * width, std::min(last, (o + 1) * row) - begin);
+        gather(buffer.get() + ((begin - first) * inner.count + i) * width, inner.count,
+               voxels + target * width, std::min(last, (o + 1) * row) - begin, width);
       }
     });
   }

@@ -10,6 +10,13 @@ namespace volrender::io {
 /// Reverses the bytes of each value of `width` bytes.
 void swap_bytes(std::byte* values, std::size_t size, std::size_t width);
 
+/// Inverts the highest bit of each big-endian value of `width` bytes.
+void flip_signs(std::byte* values, std::size_t size, std::size_t width);
+
+/// Copies every `stride`th value of `width` bytes, `count` in all.
+void gather(const std::byte* source, std::size_t stride, std::byte* destination, std::size_t count,
+            std::size_t width);
+
 /// Turns `count` 16-bit floats at the start of `values` into float32, in place.
 void widen_half_floats(std::byte* values, std::size_t count);
 

@@ -60,18 +60,28 @@ std::shared_ptr<const std::byte> File::map() const {
   return map_memory(size_, PROT_READ, MAP_PRIVATE, descriptor_.get());
 }
 
-void require_memory(std::size_t size) {
-  const std::size_t memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  if (size <= memory) return;
-  fail(
-      "the voxels need {} MiB and this machine has {} MiB; only uncompressed little-endian data, such as a "
-      ".raw file with a .nhdr, can be larger than memory",
-      size >> 20, memory >> 20);
+std::shared_ptr<std::byte> allocate_on_disk(std::size_t size) {
+  const char* chosen = std::getenv("TMPDIR");
+  const fs::path folder = chosen != nullptr ? chosen : "/var/tmp";  // /tmp is often in memory itself
+  std::string name = folder / "volrender-XXXXXX";
+  const Descriptor file(mkostemp(name.data(), O_CLOEXEC));
+  int error = file.get() < 0 || unlink(name.c_str()) != 0 ? errno : 0;
+  if (error == 0 && size > fs::space(folder).available) error = ENOSPC;
+  if (error == 0) error = posix_fallocate(file.get(), 0, static_cast<off_t>(size));
+  if (error != 0) {
+    fail(
+        "the voxels need {} MiB, too much for memory, and {} cannot take them ({}); set TMPDIR to a folder "
+        "that can",
+        size >> 20, folder.string(), std::strerror(error));
+  }
+  return map_memory(size, PROT_READ | PROT_WRITE, MAP_SHARED, file.get());
 }
 
-std::shared_ptr<std::byte> allocate(std::size_t size) {
-  require_memory(size);
-  auto memory = map_memory(size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+std::shared_ptr<std::byte> allocate(std::size_t size, bool shared) {
+  const std::size_t machine = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  if (size > machine / 2) return allocate_on_disk(size);
+  auto memory =
+      map_memory(size, PROT_READ | PROT_WRITE, (shared ? MAP_SHARED : MAP_PRIVATE) | MAP_ANONYMOUS, -1);
   madvise(memory.get(), size, MADV_HUGEPAGE);  // Small pages' faults would cost more than the copy
   return memory;
 }

@@ -43,11 +43,12 @@ class File {
   std::size_t size_ = 0;
 };
 
-/// Refuses to go on if this machine could not hold `size` bytes.
-void require_memory(std::size_t size);
+/// Zeroed memory that costs nothing until it is written. Child processes write to `shared` memory too.
+/// More than half of the machine's memory is given as allocate_on_disk gives it.
+std::shared_ptr<std::byte> allocate(std::size_t size, bool shared = false);
 
-/// Zeroed memory that costs nothing until it is written.
-std::shared_ptr<std::byte> allocate(std::size_t size);
+/// Zeroed memory in a nameless file under TMPDIR, or else /var/tmp, which the system can page out.
+std::shared_ptr<std::byte> allocate_on_disk(std::size_t size);
 
 /// The extension in lower case, and the one before a final ".gz".
 std::string extension_of(const fs::path& path);

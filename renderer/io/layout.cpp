@@ -57,10 +57,15 @@ class Share {
   /// Null unless the stored bytes are aligned, native values.
   std::shared_ptr<const std::byte> map() const {
     const std::size_t width = stored_width(layout_);
-    if (layout_.encoding != Encoding::raw || offset_ % width != 0 || (layout_.big_endian && width > 1))
-      return {};
+    const bool native = (!layout_.big_endian || width == 1) && !layout_.flip_sign && !layout_.half_floats;
+    if (layout_.encoding != Encoding::raw || offset_ % width != 0 || !native) return {};
     const auto mapped = file_.map();
     return {mapped, mapped.get() + offset_};
+  }
+
+  /// The bytes after the last value, where that is known before reading.
+  std::size_t surplus() const {
+    return layout_.encoding == Encoding::raw ? file_.size() - offset_ - share_bytes(layout_) : 0;
   }
 
   /// Gives the next values in native byte order.
@@ -70,6 +75,7 @@ class Share {
       const std::size_t start = chunk * chunk_bytes;
       const std::size_t count = std::min(chunk_bytes, size - start);
       decode(done_ + start, destination + start, count);
+      if (layout_.flip_sign) flip_signs(destination + start, count, stored_width(layout_));
       if (layout_.big_endian && !text_) swap_bytes(destination + start, count, stored_width(layout_));
       progress.add(count);
     };
@@ -82,7 +88,8 @@ class Share {
     done_ += size;
     if (done_ < share_bytes(layout_)) return;
     if (stream_) check_size(skip_, skip_ + done_ + stream_->finish());
-    if (text_ && layout_.exact && !text_->at_end()) fail("the text has more numbers than the header says");
+    if (text_ && layout_.surplus != Surplus::expected && !text_->at_end())
+      fail("the text has more numbers than the header says");
   }
 
  private:
@@ -114,8 +121,8 @@ class Share {
 
   void check_size(std::size_t before, std::size_t present) const {
     const std::size_t needed = share_bytes(layout_);
-    if (present >= before && (layout_.exact ? present - before == needed : present - before >= needed))
-      return;
+    const bool exact = layout_.surplus == Surplus::refused || (stream_ && layout_.surplus == Surplus::noted);
+    if (present >= before && (exact ? present - before == needed : present - before >= needed)) return;
     fail_size(before, present, stream_ ? "once inflated" : "");
   }
 
@@ -124,8 +131,7 @@ class Share {
     const long long volumes = 1LL * volume.channels * volume.frames;
     fail(
         "{}x{}x{}{} {} voxels need {} bytes{}, but the file has {}{}{}; check the dimensions and type, and "
-        "that "
-        "the file is complete",
+        "that the file is complete",
         volume.dims.x, volume.dims.y, volume.dims.z, volumes > 1 ? fmt::format("x{}", volumes) : "",
         name_of(volume.type), share_bytes(layout_),
         before > 0 ? fmt::format(" ({} with the header)", before + share_bytes(layout_)) : "", present,
@@ -185,7 +191,13 @@ Volume read_voxels(const Layout& layout, const Progress& progress) {
   for (std::size_t index = 0; index < layout.files.size(); ++index) {
     with_file(layout, index, [&] {
       const Share share(layout, layout.files[index]);
-      if (in_order && layout.files.size() == 1 && !layout.half_floats) volume.voxels = share.map();
+      if (in_order && layout.files.size() == 1) volume.voxels = share.map();
+      constexpr std::size_t line_break = 2;
+      if (index == 0 && layout.surplus == Surplus::noted && share.surplus() > line_break) {
+        volume.notes.push_back(
+            fmt::format("{} bytes after the last voxel were ignored; check the header's sizes and type",
+                        share.surplus()));
+      }
     });
   }
   if (volume.voxels) return volume;
@@ -196,6 +208,42 @@ Volume read_voxels(const Layout& layout, const Progress& progress) {
   if (layout.half_floats) widen_half_floats(voxels.get(), volume.value_count());
   volume.voxels = voxels;
   return volume;
+}
+
+Layout layout_after(const fs::path& path, bool gzipped, std::size_t header_bytes) {
+  return {
+      .files = {path}, .encoding = gzipped ? Encoding::deflate : Encoding::raw, .skip_bytes = header_bytes};
+}
+
+void set_shape(Layout& layout, const Shape& shape) {
+  std::array extents{1, 1, 1, 1, 1};
+  layout.order = planar;
+  auto* next = layout.order.begin();
+  for (const auto& [axis, extent] : shape) {
+    auto* place = std::find(next, layout.order.end(), axis);
+    if (place == layout.order.end()) fail("it has more axes than space, channels and time");
+    std::iter_swap(next++, place);
+    extents[static_cast<int>(axis)] = checked_extent(extent);
+  }
+  layout.volume.dims = {extents[0], extents[1], extents[2]};
+  layout.volume.channels = extents[3];
+  layout.volume.frames = extents[4];
+}
+
+Shape guess_shape(const std::vector<long long>& extents) {
+  constexpr long long most_channels = 4;
+  std::vector<long long> kept = extents;
+  for (std::size_t i = kept.size(); i-- > 0 && kept.size() > 3;) {
+    if (kept[i] == 1) kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+  if (kept.size() > planar.size()) fail("it has {} axes, but space, channels and time make 5", kept.size());
+  std::vector<Axis> axes{Axis::x, Axis::y, Axis::z, Axis::frame};
+  const auto is_short = [&](std::size_t i) { return kept.size() > 3 && kept[i] <= most_channels; };
+  const int channel = is_short(0) ? 0 : is_short(3) ? 3 : is_short(2) ? 2 : kept.size() == 5 ? 3 : 4;
+  axes.insert(axes.begin() + channel, Axis::channel);
+  Shape shape;
+  for (std::size_t i = 0; i < kept.size(); ++i) shape.emplace_back(axes[i], kept[i]);
+  return shape;
 }
 
 int checked_extent(long long extent) {
@@ -215,8 +263,8 @@ void check_shape(const Volume& volume) {
   }
   if (volume.dims.z == 1) {
     fail(
-        "this is a single 2D image of {}x{}, not a volume; give a stack or the folder that holds all the "
-        "slices",
+        "this is a single 2D image of {}x{}, not a volume; give a stack, or the folder that "
+        "holds all the slices",
         volume.dims.x, volume.dims.y);
   }
 }

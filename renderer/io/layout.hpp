@@ -9,6 +9,8 @@
 namespace volrender::io {
 
 enum class Encoding { raw, deflate, text };
+/// What to make of data after the last value.
+enum class Surplus { refused, noted, expected };
 enum class Axis { x, y, z, channel, frame };
 
 /// The axes of stored values, fastest first.
@@ -26,11 +28,24 @@ struct Layout {
   std::size_t skip_lines = 0;  ///< Lines after the offset and before the encoded data
   std::size_t skip_bytes = 0;  ///< Decoded bytes before the values
   bool at_end = false;         ///< The values end the decoded data, whatever comes before them
-  bool exact = false;          ///< Nothing may follow the values
+  Surplus surplus = Surplus::noted;
   bool big_endian = false;
   bool half_floats = false;  ///< Stored in 16 bits, and widened to the volume's float32
+  bool flip_sign = false;    ///< The highest bit of each big-endian value is stored inverted
   AxisOrder order = planar;
 };
+
+/// For values that follow `header_bytes` in a file that may be gzipped as a whole.
+Layout layout_after(const fs::path& path, bool gzipped, std::size_t header_bytes);
+
+/// Stored axes with their extents, fastest first. Each axis may be named once.
+using Shape = std::vector<std::pair<Axis, long long>>;
+
+/// Sets the volume's extents and their order. Axes that are not named have the extent 1.
+void set_shape(Layout& layout, const Shape& shape);
+
+/// Names the axes of an array that has nothing but extents, given fastest first.
+Shape guess_shape(const std::vector<long long>& extents);
 
 /// Maps the voxels where they can be used as they lie, and otherwise decodes them.
 Volume read_voxels(const Layout& layout, const Progress& progress);

@@ -29,8 +29,8 @@ Encoding parse_encoding(const std::string& name) {
   if (name == "gzip" || name == "gz") return Encoding::deflate;
   if (name == "ascii" || name == "text" || name == "txt") return Encoding::text;
   fail(
-      "NRRD with {} encoding is not supported; convert it with `teem-unu save -f nrrd -e gzip -i IN -o "
-      "OUT.nrrd`",
+      "NRRD with {} encoding is not supported; convert it with `teem-unu save -f nrrd -e gzip "
+      "-i IN -o OUT.nrrd`",
       printable(name));
 }
 
@@ -129,37 +129,30 @@ std::vector<const NrrdAxisInfo*> assign_axes(const Nrrd& nrrd, Layout& layout) {
     if (axis.kind == nrrdKindUnknown) return &axis != nrrd.axis || axis.size > 4 || !std::isnan(axis.spacing);
     return axis.kind == nrrdKindDomain || axis.kind == nrrdKindSpace;
   };
-  Volume& volume = layout.volume;
-  volume.dims = glm::ivec3(1);
   std::vector<const NrrdAxisInfo*> spatial;
-  std::vector<Axis> order;
-  const auto unused = [&](Axis axis) { return std::ranges::count(order, axis) == 0; };
+  Shape shape;
+  const auto unused = [&](Axis axis) {
+    return std::ranges::count(shape, axis, &Shape::value_type::first) == 0;
+  };
   for (unsigned i = 0; i < nrrd.dim; ++i) {
     const NrrdAxisInfo& axis = nrrd.axis[i];
-    const int extent = checked_extent(static_cast<long long>(axis.size));
+    const auto extent = static_cast<long long>(axis.size);
     if (is_spatial(axis) && spatial.size() < 3) {
-      volume.dims[static_cast<int>(spatial.size())] = extent;
-      order.push_back(static_cast<Axis>(spatial.size()));
+      shape.emplace_back(static_cast<Axis>(spatial.size()), extent);
       spatial.push_back(&axis);
-    } else if (extent > 1) {
+    } else if (extent != 1) {
       const bool like_time =
           axis.kind == nrrdKindTime || is_spatial(axis) || (extent > 4 && nrrdKindSize(axis.kind) == 0);
       const bool frames = unused(Axis::frame) && (like_time || !unused(Axis::channel));
-      if (!frames && !unused(Axis::channel)) fail("it has more axes than space, channels and time");
-      (frames ? volume.frames : volume.channels) = extent;
-      order.push_back(frames ? Axis::frame : Axis::channel);
+      shape.emplace_back(frames ? Axis::frame : Axis::channel, extent);
     }
   }
-  for (const Axis axis : planar) {
-    if (unused(axis)) order.push_back(axis);
-  }
-  std::ranges::copy(order, layout.order.begin());
-  check_shape(volume);
+  set_shape(layout, shape);
+  check_shape(layout.volume);
   return spatial;
 }
 
 void read_geometry(const Nrrd& nrrd, const std::vector<const NrrdAxisInfo*>& axes, Volume& volume) {
-  const auto vector = [](const double* v) { return glm::dvec3(v[0], v[1], v[2]); };
   const bool directed = nrrd.spaceDim >= 3 && !std::isnan(axes[0]->spaceDirection[0]);
   glm::dvec3 spacing;
   std::array<std::string, 3> units;
@@ -168,7 +161,7 @@ void read_geometry(const Nrrd& nrrd, const std::vector<const NrrdAxisInfo*>& axe
     const char* unit = directed ? nrrd.spaceUnits[i] : axis.units;
     units[i] = unit != nullptr ? unit : "";
     if (directed) {
-      volume.geometry.axes[i] = vector(axis.spaceDirection);
+      volume.geometry.axes[i] = vector_at(axis.spaceDirection);
       spacing[i] = volume.geometry.spacing()[i];
       continue;
     }
@@ -178,7 +171,7 @@ void read_geometry(const Nrrd& nrrd, const std::vector<const NrrdAxisInfo*>& axe
     if (std::isfinite(axis.min + spacing[i])) volume.geometry.origin[i] = axis.min + cell * spacing[i] / 2;
   }
   if (nrrd.spaceDim >= 3 && !std::isnan(nrrd.spaceOrigin[0]))
-    volume.geometry.origin = vector(nrrd.spaceOrigin);
+    volume.geometry.origin = vector_at(nrrd.spaceOrigin);
   if (directed) volume.orientation_source = "the header's space directions";
   set_spacing_in_units(volume, spacing, units,
                        directed ? volume.orientation_source : "the header's spacings");
@@ -198,7 +191,6 @@ Layout read_nrrd(const fs::path& path) {
   const auto nrrd = parse_fields(read_storage(path, layout));
   layout.volume.format = "NRRD";
   layout.volume.type = voxel_type(nrrd->type);
-  layout.exact = layout.encoding != Encoding::raw;
   read_geometry(*nrrd, assign_axes(*nrrd, layout), layout.volume);
   return layout;
 }

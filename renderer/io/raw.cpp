@@ -23,7 +23,7 @@ void read_name(const fs::path& path, ReadOptions& options) {
 }
 
 std::optional<Layout> read_sidecar(const fs::path& path) {
-  for (const auto& [extension, read] : {std::pair{".nhdr", &read_nrrd}}) {
+  for (const auto& [extension, read] : {std::pair{".nhdr", &read_nrrd}, std::pair{".mhd", &read_metaimage}}) {
     const fs::path header = find_ignoring_case(with_extension(path, extension));
     if (fs::exists(header)) return in_file(header, std::bind_front(read, header));
   }
@@ -43,9 +43,8 @@ Layout read_raw(const fs::path& path, const ReadOptions& given) {
     read_name(path, options);
     if (!options.dims || !options.type) {
       fail(
-          "nothing gives the {} of these {} bytes of raw data; add --dims X,Y,Z and --type TYPE, put a .nhdr "
-          "or "
-          ".mhd beside the file, or name it like a_64x64x32_uint16.raw",
+          "nothing gives the {} of these {} bytes of raw data; add --dims X,Y,Z and --type TYPE, put a "
+          ".nhdr or .mhd beside the file, or name it like a_64x64x32_uint16.raw",
           options.dims ? "voxel type" : "dimensions", File(path).size());
     }
   }
@@ -58,7 +57,7 @@ Layout read_raw(const fs::path& path, const ReadOptions& given) {
   }
   layout.files = {path};
   layout.detached = false;
-  layout.exact = true;
+  layout.surplus = Surplus::refused;
   layout.volume.dims = options.dims.value_or(layout.volume.dims);
   layout.volume.type = options.type.value_or(layout.volume.type);
   layout.big_endian |= options.big_endian;

@@ -28,7 +28,7 @@ Unit parse_unit(std::string_view text) {
                                         {"mm millimeter millimetre", 1e-3},
                                         {"um µm μm \\u00b5m \xb5m micron micrometer micrometre", 1e-6},
                                         {"nm nanometer nanometre", 1e-9},
-                                        {"angstrom Å Å \\u00c5", 1e-10}}};
+                                        {"angstrom å Å Å \\u00c5", 1e-10}}};
   const std::string name = lower_case(trimmed(text));
   for (const Known& unit : known) {
     const auto spellings = split(unit.spellings);
@@ -89,6 +89,12 @@ void set_spacing_in_units(Volume& volume, glm::dvec3 spacing, const std::array<s
   }
   volume.unit = first.name;
   set_spacing(volume, spacing, source);
+}
+
+std::vector<std::string> color_names(int samples) {
+  std::vector<std::string> names{"red", "green", "blue", "alpha"};
+  names.resize(samples == 3 || samples == 4 ? samples : 0);
+  return names;
 }
 
 Modality parse_modality(std::string_view text) {

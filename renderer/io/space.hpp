@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include <glm/common.hpp>
+
 #include "renderer/volume/volume.hpp"
 
 namespace volrender::io {
@@ -24,6 +26,15 @@ bool is_usable(const Geometry& geometry);
 /// Gives the spacing in the unit of x, where each axis names its own. Unlike units give spacing 1.
 void set_spacing_in_units(Volume& volume, glm::dvec3 spacing, const std::array<std::string, 3>& units,
                           const std::string& source);
+
+/// The vector of the three numbers that start at `first`.
+template <class T>
+glm::dvec3 vector_at(const T* first) {
+  return {first[0], first[1], first[2]};
+}
+
+/// The channel names of a colour image with 3 or 4 samples, and otherwise none.
+std::vector<std::string> color_names(int samples);
 
 /// From "CT", "MR" and the like.
 Modality parse_modality(std::string_view text);

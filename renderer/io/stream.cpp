@@ -6,8 +6,6 @@
 
 #include <isa-l/igzip_lib.h>
 
-#include "renderer/io/fail.hpp"
-
 namespace volrender::io {
 
 struct Stream::Inflater {

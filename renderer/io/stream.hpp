@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstring>
 #include <memory>
 #include <string>
 
+#include "renderer/io/fail.hpp"
 #include "renderer/io/file.hpp"
 
 namespace volrender::io {
@@ -34,6 +36,17 @@ class Stream {
 struct Head {
   std::string bytes;
   bool gzipped = false;
+
+  /// The structure at the start. Refuses a file that is shorter.
+  template <class Header>
+  Header as() const {
+    if (bytes.size() < sizeof(Header)) {
+      fail("the header is cut short: it has {} bytes but needs {}", bytes.size(), sizeof(Header));
+    }
+    Header header;
+    std::memcpy(&header, bytes.data(), sizeof(Header));
+    return header;
+  }
 };
 
 Head read_head(const fs::path& path, std::size_t most);

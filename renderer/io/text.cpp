@@ -44,6 +44,10 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
   return words;
 }
 
+bool is_one_of(std::string_view word, std::string_view list) {
+  return std::ranges::count(split(list), word) > 0;
+}
+
 std::string_view take_line(std::string_view& text) {
   const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
   const std::string_view line = text.substr(0, end);

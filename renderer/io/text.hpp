@@ -16,6 +16,9 @@ std::string lower_case(std::string_view text);
 /// The non-empty runs between separators.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators = white_space);
 
+/// Whether `word` is one of the words in `list`, which has spaces between them.
+bool is_one_of(std::string_view word, std::string_view list);
+
 /// Removes the first line from `text` and returns it without its line break.
 std::string_view take_line(std::string_view& text);
 

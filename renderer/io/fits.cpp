@@ -1,0 +1,159 @@
+// CFITSIO parses the headers, from memory: given a name, it would take it for a URL or a filter expression.
+#include <fitsio.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "renderer/io/formats.hpp"
+#include "renderer/io/space.hpp"
+#include "renderer/io/stream.hpp"
+#include "renderer/io/text.hpp"
+
+namespace volrender::io {
+namespace {
+
+void check(int status) {
+  if (status == 0) return;
+  std::array<char, FLEN_STATUS> cause{};
+  fits_get_errstatus(status, cause.data());
+  fits_clear_errmsg();
+  fail("the FITS header is cut short or corrupt: {}", cause.data());
+}
+
+/// The header of the first image with three or more axes.
+class Cube {
+ public:
+  explicit Cube(std::string_view bytes) : memory_(const_cast<char*>(bytes.data())), size_(bytes.size()) {
+    constexpr std::size_t block_bytes = 2880;
+    if (size_ < block_bytes)
+      fail("the header is cut short: it has {} bytes but needs {}", size_, block_bytes);
+    size_ -= size_ % block_bytes;  // CFITSIO reads whole blocks, even past the end
+    int status = 0;
+    fitsfile* opened = nullptr;
+    check(fits_open_memfile(&opened, "cube", READONLY, &memory_, &size_, 0, nullptr, &status));
+    file_.reset(opened);
+    for (int type = IMAGE_HDU; type != IMAGE_HDU || number("NAXIS", 0.0) < 3.0;) {
+      if (data_range().second >= static_cast<LONGLONG>(size_)) {
+        fail("it holds no cube, only 2D images or tables; a volume needs an image with three axes");
+      }
+      check(fits_movrel_hdu(opened, 1, &type, &status));
+      if (fits_is_compressed_image(opened, &status) != 0) {
+        fail("tile-compressed FITS is not supported; unpack it with `funpack`");
+      }
+    }
+  }
+
+  std::pair<LONGLONG, LONGLONG> data_range() const {
+    std::pair<LONGLONG, LONGLONG> range;
+    int status = 0;
+    check(fits_get_hduaddrll(file_.get(), nullptr, &range.first, &range.second, &status));
+    return range;
+  }
+
+  double number(const std::string& key, double otherwise) const {
+    read(TDOUBLE, key, &otherwise);
+    return otherwise;
+  }
+
+  std::string text(const std::string& key) const {
+    std::array<char, FLEN_VALUE> value{};
+    read(TSTRING, key, value.data());
+    return value.data();
+  }
+
+ private:
+  struct Close {
+    void operator()(fitsfile* file) const {
+      int status = 0;
+      fits_close_file(file, &status);
+    }
+  };
+
+  void read(int type, const std::string& key, void* value) const {
+    int status = 0;
+    fits_read_key(file_.get(), type, key.c_str(), value, nullptr, &status);
+    if (status != KEY_NO_EXIST && status != VALUE_UNDEFINED) check(status);
+  }
+
+  void* memory_;  ///< CFITSIO keeps the address of this and of the size
+  std::size_t size_;
+  std::unique_ptr<fitsfile, Close> file_;
+};
+
+/// FITS stores unsigned integers, and signed bytes, as the other kind with an offset of half their range.
+void read_type(const Cube& cube, Layout& layout) {
+  Volume& volume = layout.volume;
+  const int bits = static_cast<int>(cube.number("BITPIX", 8.0));
+  volume.rescale = {cube.number("BSCALE", 1.0), cube.number("BZERO", 0.0)};
+  layout.flip_sign = bits > 0 && volume.rescale.slope == 1.0 &&
+                     volume.rescale.intercept == (bits == 8 ? -128.0 : std::ldexp(1.0, bits - 1));
+  if (layout.flip_sign) volume.rescale = {};
+  const char kind = bits < 0 ? 'f' : (bits == 8) != layout.flip_sign ? 'u' : 'i';
+  const auto type = parse_voxel_type(fmt::format("{}{}", kind, std::abs(bits)));
+  if (!type || !std::isnormal(volume.rescale.slope)) fail("the header's BITPIX or BSCALE is not valid");
+  volume.type = *type;
+}
+
+void read_axes(const Cube& cube, Layout& layout) {
+  Shape shape;
+  std::array<std::string, 3> units;
+  glm::dvec3 spacing(0.0);
+  const int rank = static_cast<int>(cube.number("NAXIS", 0.0));
+  for (int n = 1; n <= rank; ++n) {
+    const auto key = [n](const char* name) { return name + std::to_string(n); };
+    const auto extent = static_cast<long long>(std::min(cube.number(key("NAXIS"), 0.0), 0x1p62));
+    if (n > 2 && extent == 1) continue;  // Radio cubes often have one polarisation, before or after frequency
+    const int i = static_cast<int>(shape.size());
+    const std::string type = cube.text(key("CTYPE"));
+    shape.emplace_back(i < 3 ? planar[i] : type == "STOKES" ? Axis::channel : Axis::frame, extent);
+    if (i >= 3) continue;
+    spacing[i] = cube.number(key("CDELT"), cube.number(fmt::format("CD{0}_{0}", n), 0.0));
+    units[i] = cube.text(key("CUNIT"));
+    if (!units[i].empty()) continue;
+    if (is_one_of(type.substr(0, 4), "RA-- DEC- GLON GLAT ELON ELAT")) units[i] = "deg";
+    if (units[i].empty() && units[0] == "deg") units[i] = type.empty() ? "planes" : type;
+  }
+  set_shape(layout, shape);
+  // Right ascension falls to the right, and the picture of the sky must not be mirrored for it.
+  set_spacing_in_units(layout.volume, glm::abs(spacing), units, "the header's CDELT");
+}
+
+/// Integers have no NaN, so a volume that has the `blank` value becomes one of floats.
+void clear_blanks(Volume& volume, double blank) {
+  with_voxel_type(volume.type, [&]<class T>(T) {
+    const T* stored = reinterpret_cast<const T*>(volume.voxels.get());
+    const T* end = stored + volume.value_count();
+    const auto is_blank = [&](T value) { return static_cast<double>(value) == blank; };
+    if (std::is_floating_point_v<T> || std::none_of(stored, end, is_blank)) return;
+    const auto floats = allocate(volume.value_count() * sizeof(float));
+    std::transform(stored, end, reinterpret_cast<float*>(floats.get()),
+                   [&](T value) { return is_blank(value) ? NAN : static_cast<float>(value); });
+    volume.voxels = floats;
+    volume.type = VoxelType::float32;
+  });
+}
+
+}  // namespace
+
+Volume read_fits(const fs::path& path, const Progress& progress) {
+  constexpr std::size_t most_inflated_header = std::size_t{4} << 20;
+  const File file(path);
+  const bool gzipped = read_head(path, 1).gzipped;
+  const std::string inflated = gzipped ? read_head(path, most_inflated_header).bytes : "";
+  const auto mapped = file.map();
+  const Cube cube(gzipped ? inflated
+                          : std::string_view(reinterpret_cast<const char*>(mapped.get()), file.size()));
+
+  Layout layout = layout_after(path, gzipped, cube.data_range().first);
+  layout.surplus = Surplus::expected;
+  layout.big_endian = true;
+  layout.volume.format = "FITS";
+  read_type(cube, layout);
+  read_axes(cube, layout);
+  Volume volume = read_voxels(layout, progress);
+  const double blank = cube.number("BLANK", NAN) + (layout.flip_sign ? cube.number("BZERO", 0.0) : 0.0);
+  if (!std::isnan(blank)) clear_blanks(volume, blank);
+  return volume;
+}
+
+}  // namespace volrender::io
