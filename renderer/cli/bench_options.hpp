@@ -22,7 +22,7 @@ inline void add_bench_options(CLI::App& app, BenchOptions& options) {
   group.add_option("--seconds", options.seconds, "Time to spend measuring (default: until steady)")
       ->type_name("S")
       ->check(CLI::Range(0.0, 86400.0).description(""));
-  group.add_flag("--csv", options.csv, "Print the benchmark as CSV")->excludes("--json");
+  group.add_flag("--csv", options.csv, "Print the benchmark as CSV")->excludes(app.get_option("--json"));
 
   static const std::map<std::string, std::vector<Sweep>> sweeps{
       {"unroll", {Sweep::unroll}},
