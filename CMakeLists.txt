@@ -15,6 +15,7 @@ find_package(glm REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 
+add_subdirectory(kernels)
 # Each part uses only those before it.
 foreach(part volume io scene backend output bench viewer cli)
   add_subdirectory(renderer/${part})

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "kernels/pixel_format.hpp"
 #include "kernels/variant.hpp"
 #include "renderer/scene/scene.hpp"
 #include "renderer/volume/volume.hpp"
@@ -24,13 +25,6 @@ struct DeviceInfo {
   std::string name;                ///< Of the GPU or processor
   std::string driver;              ///< The CUDA driver's version, or the CPU's instruction set and threads
   std::string why_not_cuda;        ///< Set when `automatic` took the CPU
-};
-
-/// What a frame's pixels hold. Rows run from the top.
-enum class PixelFormat {
-  display,  ///< 4 bytes, RGBA: tone mapped, over the background, with straight alpha
-  linear,   ///< 4 floats: premultiplied RGBA, with no background, brightness or tone mapping
-  work,     ///< 4 floats: the ray's samples, its texture fetches, and two zeros
 };
 
 struct PixelRegion {

@@ -1,0 +1,111 @@
+#pragma once
+
+// The items of the jobs that build the cell grid.
+
+#include <glm/common.hpp>
+
+#include "kernels/classify.hpp"
+#include "kernels/jobs.hpp"
+#include "kernels/repeat.hpp"
+
+namespace volrender::VOLRENDER_LANES {
+
+VOLRENDER_INLINE int flat_index(const glm::ivec3& at, const glm::ivec3& extent) {
+  return (at.z * extent.y + at.y) * extent.x + at.x;
+}
+
+VOLRENDER_INLINE void run_item(const CellRangeJob& job, const glm::ivec3& cell) {
+  const glm::ivec3 first = cell * job.edge;
+  const glm::ivec3 last = glm::min(first + job.edge, job.values.size - 1);
+  CellRange range{huge, -huge};
+  for (int z = first.z; z <= last.z; ++z) {
+    for (int y = first.y; y <= last.y; ++y) {
+      for (int x = first.x; x <= last.x; ++x) {
+        const float texel = read(job.values, {x, y, z});
+        if (is_finite(texel)) range = {min(range.low, texel), max(range.high, texel)};
+      }
+    }
+  }
+  job.ranges[flat_index(cell, job.extent)] = range;
+}
+
+VOLRENDER_INLINE CellRange levels_of(const CellRange& texels, const ToLevel& map) {
+  if (texels.low > texels.high) return texels;
+  const float one = level_of(texels.low, map);
+  const float other = level_of(texels.high, map);
+  return {min(one, other), max(one, other)};
+}
+
+/// How much the medium changes between two points of the curve, ups and downs added.
+VOLRENDER_INLINE float variation_between(const CellDemandJob& job, const CurvePoint& low, const CurvePoint& high) {
+  const auto up_to = [&](const CurvePoint& point) {
+    const double fraction = (point.level - point.below) / (point.above - point.below);
+    return job.variations[point.index] + fraction * (job.variations[point.index + 1] - job.variations[point.index]);
+  };
+  return static_cast<float>(up_to(high) - up_to(low));
+}
+
+VOLRENDER_INLINE int demands_of(const CellDemandJob& job, const CellRange& levels) {
+  if (levels.low > levels.high) return 0;
+  const CurvePoint low(job.curve, levels.low), high(job.curve, levels.high);
+  const float variation = variation_between(job, low, high);
+  const float densest = 0.5f * (low.medium_at(low.level).w + high.medium_at(high.level).w + variation);
+  if (densest <= job.least_extinction) return 0;
+
+  float change = variation;
+  if (job.level_margin > 0.0f) {
+    change = variation_between(job, {job.curve, levels.low - job.level_margin}, {job.curve, levels.high + job.level_margin});
+  }
+  if (levels.low < levels.high) change += densest * job.shading_change;
+  // Even where nothing changes, a long stride in dense matter would overshoot the ray's end.
+  constexpr float deepest_stride = 0.25f;
+  const bool fine = change > job.change_limits[1] || 2.0f * densest > deepest_stride;
+  const bool medium = fine || change > job.change_limits[0] || 4.0f * densest > deepest_stride;
+  return demand_bits(Demand::samples) | (medium ? demand_bits(Demand::medium) : 0) | (fine ? demand_bits(Demand::fine) : 0);
+}
+
+VOLRENDER_INLINE void run_item(const CellDemandJob& job, const glm::ivec3& cell) {
+  const int index = flat_index(cell, job.extent);
+  const int earlier = job.adds ? job.words[index] : 0;
+  job.words[index] = earlier | demands_of(job, levels_of(job.ranges[index], job.to_level));
+}
+
+VOLRENDER_INLINE void run_item(const CellCrossingJob& job, const glm::ivec3& cell) {
+  const int index = flat_index(cell, job.extent);
+  const CellRange levels = levels_of(job.ranges[index], job.to_level);
+  job.words[index] = levels.low <= job.iso_level && job.iso_level <= levels.high ? 0xffff : 0;
+}
+
+VOLRENDER_INLINE void run_item(const CellBoundJob& job, const glm::ivec3& cell) {
+  const int index = flat_index(cell, job.extent);
+  const CellRange levels = levels_of(job.ranges[index], job.to_level);
+  job.words[index] = to_int(saturate(job.inverted ? 1.0f - levels.low : levels.high) * 65535.0f + 0.5f);
+}
+
+/// The bits of a cell's word that hold for a cell `distance` away.
+constexpr int bits_reaching(int distance) {
+  int bits = 0;
+  for (int bit = 0; bit < cell_radius_count; ++bit) bits |= cell_radius(bit) >= distance ? radius_bits(bit) : 0;
+  return bits;
+}
+
+VOLRENDER_INLINE void run_item(const CellSpreadJob& job, const glm::ivec3& cell) {
+  const int stride = job.axis == 0 ? 1 : job.axis == 1 ? job.extent.x : job.extent.x * job.extent.y;
+  const int before = job.axis == 0 ? cell.x : job.axis == 1 ? cell.y : cell.z;
+  const int after = job.extent[job.axis] - 1 - before;
+  const int index = flat_index(cell, job.extent);
+  const auto behind = [&](int distance) -> int { return job.from[index - min(distance, before) * stride]; };
+  const auto ahead = [&](int distance) -> int { return job.from[index + min(distance, after) * stride]; };
+  int word = job.from[index];
+  if (job.bound_radius > 0) {
+    for (int distance = 1; distance <= job.bound_radius; ++distance) word = max(word, max(behind(distance), ahead(distance)));
+  } else {
+    VOLRENDER_UNROLL(8)
+    for (int distance = 1; distance <= largest_cell_radius; ++distance) {
+      word |= (behind(distance) | ahead(distance)) & bits_reaching(distance);
+    }
+  }
+  job.to[index] = word;
+}
+
+}  // namespace volrender::VOLRENDER_LANES

@@ -1,0 +1,39 @@
+#pragma once
+
+// An integrator turns the samples of a ray into a pixel. The marcher asks it for:
+//
+//   enter(interval)          the stretch of the ray that the next steps lie in
+//   alive()                  the lanes that more samples could change
+//   needs(beam, slab)        what each lane's slab needs
+//   begin_at(t)              where the next run of steps starts
+//   step(t, length)          a sample that lies wholly inside every live ray: the fast, unrolled step
+//   careful_step(from, to)   a sample of any length, even none, with every feature
+//   finish()                 premultiplied colour and alpha
+
+#include "kernels/classify.hpp"
+#include "kernels/slabs.hpp"
+
+namespace volrender::VOLRENDER_LANES {
+
+/// What every integrator works from.
+struct Tracing {
+  const MarchParams& params;
+  const Ray& ray;
+  const TableEntry* table;  ///< The first channel's, in shared memory on a GPU
+};
+
+/// The defaults of what an integrator tells the marcher about itself.
+struct IntegratorBase {
+  static constexpr bool has_fast_step = true;
+  static constexpr bool uses_faces = false;
+  static constexpr bool is_extremum = false;
+
+  VOLRENDER_INLINE static void begin_at(Real) {}
+
+  /// Fetches beyond the one that every sample makes.
+  Real extra_fetches = 0.0f;
+};
+
+VOLRENDER_INLINE Mask everywhere(bool condition) { return Real(condition ? 1.0f : 0.0f) > 0.0f; }
+
+}  // namespace volrender::VOLRENDER_LANES

@@ -1,0 +1,114 @@
+#pragma once
+
+// Jobs build the data that the marcher derives from a volume. Each is done once for every point of its `extent`,
+// in any order: item jobs by a function `run_item`, lane jobs by `run_lanes`, which takes a row of points.
+
+#include <variant>
+
+#include "kernels/march_params.hpp"
+
+namespace volrender {
+
+/// The lowest and highest finite texel of a cell; low > high if it has none.
+struct alignas(8) CellRange {
+  float low, high;
+};
+
+struct CellRangeJob {
+  glm::ivec3 extent;
+  Texture values;
+  int edge;
+  CellRange* ranges;
+};
+
+/// What each cell demands by itself, for one channel.
+struct CellDemandJob {
+  glm::ivec3 extent;
+  const CellRange* ranges;
+  ToLevel to_level;
+  TransferCurve curve;
+  const double* variations;  ///< At each knot, how much the medium has changed over all lower levels
+  float level_margin;        ///< Changes this near to the cell's levels count as its own
+  float least_extinction;    ///< Below which a cell is empty
+  float shading_change;      ///< How much lighting can change a sample's colour within a cell
+  float change_limits[2];    ///< Beyond which a cell demands medium, then fine, strides
+  bool adds;                 ///< To the demands of earlier channels
+  std::uint16_t* words;
+};
+
+/// Which cells an isosurface passes through.
+struct CellCrossingJob {
+  glm::ivec3 extent;
+  const CellRange* ranges;
+  ToLevel to_level;
+  float iso_level;
+  std::uint16_t* words;
+};
+
+/// The most that a projection can score in each cell.
+struct CellBoundJob {
+  glm::ivec3 extent;
+  const CellRange* ranges;
+  ToLevel to_level;
+  bool inverted;
+  std::uint16_t* words;
+};
+
+/// Spreads cells' words to their neighbours along one axis.
+struct CellSpreadJob {
+  glm::ivec3 extent;
+  const std::uint16_t* from;
+  std::uint16_t* to;
+  int axis;
+  int bound_radius;  ///< 0 for demands
+};
+
+/// Fills Channel::gradients.
+struct GradientJob {
+  glm::ivec3 extent;
+  Texture values;
+  Texture gradients;
+  glm::mat3 from_differences;
+  float value_scale;  ///< w = texel * value_scale - 1
+};
+
+/// The extinction at each node of the shadow grid, averaged over its cell.
+struct ExtinctionJob {
+  glm::ivec3 extent;
+  Affine to_march;  ///< From node indices
+  Affine to_voxels;
+  Clip clip;
+  int samples_per_axis;
+  float most_extinction;
+  bool nearest;
+  int channel_count;
+  Channel channels[most_channels];
+  Texture extinctions;
+};
+
+/// One pass of the integration of extinction towards a star. Each pass adds up `radix` stretches of the pass
+/// before, which lie on the same line to the star, so the whole way takes a logarithmic number of fetches.
+struct DepthJob {
+  static constexpr int radix = 4;
+
+  glm::ivec3 extent;
+  glm::mat3 to_march;  ///< From node indices, without the offset
+  glm::vec3 star;      ///< In node indices
+  float stretch;       ///< In steps
+  bool first;          ///< Whether `from` holds extinctions, and not depths over one stretch
+  Texture from;
+  Texture to;
+};
+
+/// Puts four stars' depths in one texel.
+struct InterleaveJob {
+  glm::ivec3 extent;
+  Texture parts[4];
+  Texture to;
+};
+
+using ItemJob = std::variant<CellRangeJob, CellDemandJob, CellCrossingJob, CellBoundJob, CellSpreadJob,
+                             GradientJob, InterleaveJob>;
+using LaneJob = std::variant<ExtinctionJob, DepthJob>;
+
+}  // namespace volrender

@@ -1,0 +1,12 @@
+#pragma once
+
+namespace volrender {
+
+/// What a frame's pixels hold. Rows run from the top.
+enum class PixelFormat {
+  display,  ///< 4 bytes, RGBA: tone mapped, over the background, with straight alpha
+  linear,   ///< 4 floats: premultiplied RGBA, with no background, brightness or tone mapping
+  work,     ///< 4 floats: the ray's samples, its texture fetches, and two zeros
+};
+
+}  // namespace volrender

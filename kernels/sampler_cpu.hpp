@@ -1,0 +1,183 @@
+#pragma once
+
+#include <climits>
+#include <cstring>
+
+#include <glm/gtc/packing.hpp>
+
+#include "kernels/lanes.hpp"
+#include "kernels/texture.hpp"
+
+namespace volrender::VOLRENDER_LANES {
+
+inline constexpr bool has_texture_units = false;
+
+/// The lower of the two texels that a coordinate lies between, along one axis.
+struct Between {
+  Int index;
+  Real fraction;
+  int next;  ///< 1, or 0 on an axis of one texel
+
+  VOLRENDER_INLINE Between(Real coordinate, int size) : next(size > 1 ? 1 : 0) {
+    const int last = max(size, 1) - 1;
+    const Real centered = clamp(coordinate - 0.5f, 0.0f, static_cast<float>(last));
+    index = min(to_int(centered), Int(last - next));
+    fraction = centered - to_real(index);
+  }
+};
+
+/// Reads the 32 bits at a byte of a row, without reading past the texture's end.
+class WordReader {
+ public:
+  VOLRENDER_INLINE explicit WordReader(const Texture& texture)
+      : texels_(texture.texels),
+        row_bytes_(std::int64_t{texture.size.x} * texel_bytes(texture.format)),
+        last_word_(row_bytes_ * texture.size.y * max(texture.size.z, 1) - 4) {}
+
+  VOLRENDER_INLINE Int operator()(Int row, Int byte) const {
+    if (last_word_ < 0 || last_word_ > INT_MAX - 4) return one_by_one(row, byte);
+    const Int wanted = row * static_cast<int>(row_bytes_) + byte;
+    const Int allowed = min(wanted, Int(static_cast<int>(last_word_)));
+    return shift_right(gather_word(texels_, allowed), (wanted - allowed) << 3);
+  }
+
+ private:
+  /// Gathers take 32-bit offsets.
+  VOLRENDER_SHARED Int one_by_one(Int row, Int byte) const {
+    int rows[own_lanes], bytes[own_lanes], found[own_lanes] = {};
+    unpack(row, rows);
+    unpack(byte, bytes);
+    for (int lane = 0; lane < own_lanes; ++lane) {
+      const std::int64_t offset = rows[lane] * row_bytes_ + bytes[lane];
+      if (offset <= last_word_) {
+        std::memcpy(&found[lane], texels_ + offset, 4);
+      } else {
+        std::memcpy(&found[lane], texels_ + offset, last_word_ + 4 - offset);
+      }
+    }
+    return pack(found);
+  }
+
+  const std::byte* texels_;
+  std::int64_t row_bytes_;
+  std::int64_t last_word_;
+};
+
+VOLRENDER_INLINE Real from_half(Int bits) {
+  constexpr float exponent_shift = 0x1p112f;
+  return from_bits((bits & 0x7fff) << 13 | (bits & 0x8000) << 16) * exponent_shift;
+}
+
+/// One row of a texture, interpolated along x. Integers are left unscaled.
+template <TexelFormat format>
+VOLRENDER_INLINE auto sample_row(const WordReader& word, Int row, const Between& x) {
+  const Int byte = x.index * texel_bytes(format);
+  const int next = x.next * texel_bytes(format);
+  if constexpr (format == TexelFormat::float32) {
+    return mix(from_bits(word(row, byte)), from_bits(word(row, byte + next)), x.fraction);
+  } else if constexpr (format == TexelFormat::float4) {
+    const auto part = [&](int at) {
+      return mix(from_bits(word(row, byte + at)), from_bits(word(row, byte + (next + at))), x.fraction);
+    };
+    return Vec4{{part(0), part(4), part(8)}, part(12)};
+  } else if constexpr (format == TexelFormat::half4) {
+    const auto texel = [&](Int at) {
+      const Int xy = word(row, at), zw = word(row, at + 4);
+      return Vec4{{from_half(xy), from_half(xy >> 16), from_half(zw)}, from_half(zw >> 16)};
+    };
+    return mix(texel(byte), texel(byte + next), x.fraction);
+  } else {
+    const Int pair = word(row, byte);  // Both neighbours come in one gather
+    if constexpr (format == TexelFormat::unorm8) {
+      return mix(to_real(pair & 0xff), to_real(pair >> 8 & 0xff), x.fraction);
+    } else if constexpr (format == TexelFormat::unorm16) {
+      return mix(to_real(pair & 0xffff), to_real(pair >> 16 & 0xffff), x.fraction);
+    } else {
+      return mix(to_real(pair << 16 >> 16), to_real(pair >> 16), x.fraction);
+    }
+  }
+}
+
+template <TexelFormat format>
+VOLRENDER_INLINE auto sample_slice(const WordReader& word, Int row, const Between& x, const Between& y) {
+  return mix(sample_row<format>(word, row, x), sample_row<format>(word, row + y.next, x), y.fraction);
+}
+
+template <TexelFormat format>
+VOLRENDER_INLINE auto sample_as(const Texture& volume, const Vec3& at) {
+  const WordReader word(volume);
+  const Between x(at.x, volume.size.x), y(at.y, volume.size.y), z(at.z, volume.size.z);
+  const Int row = z.index * volume.size.y + y.index;
+  return mix(sample_slice<format>(word, row, x, y),
+             sample_slice<format>(word, row + z.next * volume.size.y, x, y), z.fraction);
+}
+
+template <TexelFormat format>
+VOLRENDER_INLINE auto lookup_as(const Texture& table, Real x, Real y) {
+  const Between row(y, table.size.y);
+  return sample_slice<format>(WordReader(table), row.index, Between(x, table.size.x), row);
+}
+
+VOLRENDER_SHARED Real sample(const Texture& volume, const Vec3& at) {
+  switch (volume.format) {
+    case TexelFormat::unorm8:
+      return sample_as<TexelFormat::unorm8>(volume, at) / 255.0f;
+    case TexelFormat::unorm16:
+      return sample_as<TexelFormat::unorm16>(volume, at) / 65535.0f;
+    case TexelFormat::snorm16:
+      return sample_as<TexelFormat::snorm16>(volume, at) / 32767.0f;
+    default:
+      return sample_as<TexelFormat::float32>(volume, at);
+  }
+}
+
+VOLRENDER_SHARED Vec4 sample4(const Texture& volume, const Vec3& at) {
+  return volume.format == TexelFormat::half4 ? sample_as<TexelFormat::half4>(volume, at)
+                                             : sample_as<TexelFormat::float4>(volume, at);
+}
+
+VOLRENDER_SHARED Real lookup(const Texture& table, Real x, Real y) {
+  return lookup_as<TexelFormat::float32>(table, x, y);
+}
+
+VOLRENDER_SHARED Vec4 lookup4(const Texture& table, Real x, Real y) {
+  return table.format == TexelFormat::half4 ? lookup_as<TexelFormat::half4>(table, x, y)
+                                            : lookup_as<TexelFormat::float4>(table, x, y);
+}
+
+template <class Texel>
+VOLRENDER_INLINE Texel& texel_at(const Texture& volume, const glm::ivec3& at) {
+  return reinterpret_cast<Texel*>(volume.texels)[(std::int64_t{at.z} * volume.size.y + at.y) * volume.size.x + at.x];
+}
+
+VOLRENDER_INLINE void write(const Texture& volume, const glm::ivec3& at, float value) {
+  texel_at<float>(volume, at) = value;
+}
+
+#ifndef VOLRENDER_SIMD
+
+inline float read(const Texture& volume, const glm::ivec3& at) {
+  switch (volume.format) {
+    case TexelFormat::unorm8:
+      return to_real(texel_at<std::uint8_t>(volume, at)) / 255.0f;
+    case TexelFormat::unorm16:
+      return to_real(texel_at<std::uint16_t>(volume, at)) / 65535.0f;
+    case TexelFormat::snorm16:
+      return to_real(texel_at<std::int16_t>(volume, at)) / 32767.0f;
+    default:
+      return texel_at<float>(volume, at);
+  }
+}
+
+inline void write(const Texture& volume, const glm::ivec3& at, const Vec4& value) {
+  const glm::vec4 texel{value.xyz.x, value.xyz.y, value.xyz.z, value.w};
+  if (volume.format == TexelFormat::half4) {
+    texel_at<std::uint64_t>(volume, at) = glm::packHalf4x16(texel);
+  } else {
+    texel_at<glm::vec4>(volume, at) = texel;
+  }
+}
+
+#endif
+
+}  // namespace volrender::VOLRENDER_LANES

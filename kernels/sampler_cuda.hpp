@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cuda_fp16.h>
+
+#include "kernels/lanes.hpp"
+#include "kernels/texture.hpp"
+
+namespace volrender::VOLRENDER_LANES {
+
+/// Whether a four-component fetch costs no more than a scalar one, so that stored gradients pay.
+inline constexpr bool has_texture_units = true;
+
+VOLRENDER_INLINE Real sample(const Texture& volume, const Vec3& at) {
+  return tex3D<float>(volume.object, at.x, at.y, at.z);
+}
+
+VOLRENDER_INLINE Vec4 sample4(const Texture& volume, const Vec3& at) {
+  const float4 texel = tex3D<float4>(volume.object, at.x, at.y, at.z);
+  return {{texel.x, texel.y, texel.z}, texel.w};
+}
+
+VOLRENDER_INLINE Real lookup(const Texture& table, Real x, Real y) { return tex2D<float>(table.object, x, y); }
+
+VOLRENDER_INLINE Vec4 lookup4(const Texture& table, Real x, Real y) {
+  const float4 texel = tex2D<float4>(table.object, x, y);
+  return {{texel.x, texel.y, texel.z}, texel.w};
+}
+
+template <class Texel>
+VOLRENDER_INLINE Texel load_texel(const Texture& volume, const glm::ivec3& at) {
+  return surf3Dread<Texel>(volume.surface, at.x * static_cast<int>(sizeof(Texel)), at.y, at.z);
+}
+
+template <class Texel>
+VOLRENDER_INLINE void store_texel(const Texture& volume, const glm::ivec3& at, Texel texel) {
+  surf3Dwrite(texel, volume.surface, at.x * static_cast<int>(sizeof(Texel)), at.y, at.z);
+}
+
+VOLRENDER_INLINE float read(const Texture& volume, const glm::ivec3& at) {
+  if (volume.format == TexelFormat::unorm8) return load_texel<unsigned char>(volume, at) / 255.0f;
+  if (volume.format == TexelFormat::unorm16) return load_texel<unsigned short>(volume, at) / 65535.0f;
+  return load_texel<float>(volume, at);
+}
+
+VOLRENDER_INLINE void write(const Texture& volume, const glm::ivec3& at, float value) {
+  store_texel(volume, at, value);
+}
+
+VOLRENDER_INLINE void write(const Texture& volume, const glm::ivec3& at, const Vec4& value) {
+  const Vec3& v = value.xyz;
+  if (volume.format == TexelFormat::float4) {
+    store_texel(volume, at, make_float4(v.x, v.y, v.z, value.w));
+    return;
+  }
+  const auto encode = [&](float x) -> unsigned short {
+    return volume.format == TexelFormat::half4 ? __half_as_ushort(__float2half_rn(x))
+                                               : static_cast<unsigned short>(__float2int_rn(x * 32767.0f));
+  };
+  store_texel(volume, at, make_ushort4(encode(v.x), encode(v.y), encode(v.z), encode(value.w)));
+}
+
+}  // namespace volrender::VOLRENDER_LANES
