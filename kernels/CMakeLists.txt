@@ -1,3 +1,5 @@
+pkg_check_modules(HWY REQUIRED IMPORTED_TARGET GLOBAL libhwy)
+
 volrender_library(kernels cpu/items.cpp)
 target_compile_options(volrender_kernels PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O3>)
 
@@ -5,7 +7,7 @@ target_compile_options(volrender_kernels PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O3>)
 function(volrender_cpu_lanes set name)
   add_library(volrender_lanes_${set} OBJECT cpu/lanes.cpp)
   target_include_directories(volrender_lanes_${set} PRIVATE ${PROJECT_SOURCE_DIR})
-  target_link_libraries(volrender_lanes_${set} PRIVATE glm::glm)
+  target_link_libraries(volrender_lanes_${set} PRIVATE glm::glm PkgConfig::HWY)
   target_compile_definitions(volrender_lanes_${set} PRIVATE VOLRENDER_KERNELS=${set}_kernels
                              VOLRENDER_KERNELS_NAME="${name}")
   target_compile_options(volrender_lanes_${set} PRIVATE -fno-math-errno -ffp-contract=fast ${ARGN})

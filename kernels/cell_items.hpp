@@ -37,10 +37,12 @@ VOLRENDER_INLINE CellRange levels_of(const CellRange& texels, const ToLevel& map
 }
 
 /// How much the medium changes between two points of the curve, ups and downs added.
-VOLRENDER_INLINE float variation_between(const CellDemandJob& job, const CurvePoint& low, const CurvePoint& high) {
+VOLRENDER_INLINE float variation_between(const CellDemandJob& job, const CurvePoint& low,
+                                         const CurvePoint& high) {
   const auto up_to = [&](const CurvePoint& point) {
     const double fraction = (point.level - point.below) / (point.above - point.below);
-    return job.variations[point.index] + fraction * (job.variations[point.index + 1] - job.variations[point.index]);
+    return job.variations[point.index] +
+           fraction * (job.variations[point.index + 1] - job.variations[point.index]);
   };
   return static_cast<float>(up_to(high) - up_to(low));
 }
@@ -54,14 +56,16 @@ VOLRENDER_INLINE int demands_of(const CellDemandJob& job, const CellRange& level
 
   float change = variation;
   if (job.level_margin > 0.0f) {
-    change = variation_between(job, {job.curve, levels.low - job.level_margin}, {job.curve, levels.high + job.level_margin});
+    change = variation_between(job, {job.curve, levels.low - job.level_margin},
+                               {job.curve, levels.high + job.level_margin});
   }
   if (levels.low < levels.high) change += densest * job.shading_change;
   // Even where nothing changes, a long stride in dense matter would overshoot the ray's end.
   constexpr float deepest_stride = 0.25f;
   const bool fine = change > job.change_limits[1] || 2.0f * densest > deepest_stride;
   const bool medium = fine || change > job.change_limits[0] || 4.0f * densest > deepest_stride;
-  return demand_bits(Demand::samples) | (medium ? demand_bits(Demand::medium) : 0) | (fine ? demand_bits(Demand::fine) : 0);
+  return demand_bits(Demand::samples) | (medium ? demand_bits(Demand::medium) : 0) |
+         (fine ? demand_bits(Demand::fine) : 0);
 }
 
 VOLRENDER_INLINE void run_item(const CellDemandJob& job, const glm::ivec3& cell) {
@@ -85,7 +89,8 @@ VOLRENDER_INLINE void run_item(const CellBoundJob& job, const glm::ivec3& cell) 
 /// The bits of a cell's word that hold for a cell `distance` away.
 constexpr int bits_reaching(int distance) {
   int bits = 0;
-  for (int bit = 0; bit < cell_radius_count; ++bit) bits |= cell_radius(bit) >= distance ? radius_bits(bit) : 0;
+  for (int bit = 0; bit < cell_radius_count; ++bit)
+    bits |= cell_radius(bit) >= distance ? radius_bits(bit) : 0;
   return bits;
 }
 
@@ -98,7 +103,8 @@ VOLRENDER_INLINE void run_item(const CellSpreadJob& job, const glm::ivec3& cell)
   const auto ahead = [&](int distance) -> int { return job.from[index + min(distance, after) * stride]; };
   int word = job.from[index];
   if (job.bound_radius > 0) {
-    for (int distance = 1; distance <= job.bound_radius; ++distance) word = max(word, max(behind(distance), ahead(distance)));
+    for (int distance = 1; distance <= job.bound_radius; ++distance)
+      word = max(word, max(behind(distance), ahead(distance)));
   } else {
     VOLRENDER_UNROLL(8)
     for (int distance = 1; distance <= largest_cell_radius; ++distance) {

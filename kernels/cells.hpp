@@ -24,7 +24,9 @@ constexpr int demand_bits(Demand demand) {
 }
 
 /// The bits of every group for radius number `bit`.
-constexpr int radius_bits(int bit) { return (1 | 1 << cell_radius_count | 1 << 2 * cell_radius_count) << bit; }
+constexpr int radius_bits(int bit) {
+  return (1 | 1 << cell_radius_count | 1 << 2 * cell_radius_count) << bit;
+}
 
 /// The volume in cubes. Cell i lies between the centres of voxels i * edge and (i + 1) * edge, so that
 /// neighbours share a layer of voxels and every interpolated value is within its own cell's range.

@@ -9,8 +9,8 @@
 
 namespace volrender {
 
-// Kernels know a voxel's value as a *level*: 0 and 1 are the ends of the range over which the transfer function
-// changes. Extinction is in halvings of the light per step, so that transmittance is one exp2.
+// Kernels know a voxel's value as a *level*: 0 and 1 are the ends of the range over which the transfer
+// function changes. Extinction is in halvings of the light per step, so that transmittance is one exp2.
 
 /// level = (texel - zero) * scale. Unlike a multiply-add, this gives exactly 0 for voxels at level 0.
 struct ToLevel {
@@ -51,10 +51,11 @@ struct TransferCurve {
 struct Channel {
   Texture values;
   ToLevel to_level;
-  /// Optional gradients in march space, in xyz. In snorm16x4, w holds the value, so that one fetch gives both.
+  /// Optional gradients in march space, in xyz. In snorm16x4, w holds the value, so that one fetch gives
+  /// both.
   Texture gradients;
-  ToLevel packed_to_level;  ///< For that w; otherwise the same as `to_level`
-  float gradient_scale = 1.0f;    ///< From `gradients` to levels per step
+  ToLevel packed_to_level;                 ///< For that w; otherwise the same as `to_level`
+  float gradient_scale = 1.0f;             ///< From `gradients` to levels per step
   glm::mat3 difference_to_gradient{1.0f};  ///< From central differences of `values` to levels per step
 
   TransferTable table;

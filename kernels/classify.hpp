@@ -32,7 +32,9 @@ VOLRENDER_INLINE bool has_stored_gradients(const Channel& channel) {
 VOLRENDER_SHARED Vec3 gradient_by_differences(const Channel& channel, const Vec3& voxel) {
   const Texture& values = channel.values;
   // Between the outermost centres, this equals the interpolation of the stored gradients.
-  const Vec3 at = clamp(voxel, Vec3(0.5f), Vec3(to_real(values.size.x), to_real(values.size.y), to_real(values.size.z)) - Vec3(0.5f));
+  const Vec3 at =
+      clamp(voxel, Vec3(0.5f),
+            Vec3(to_real(values.size.x), to_real(values.size.y), to_real(values.size.z)) - Vec3(0.5f));
   const auto across = [&](const Vec3& offset) {
     return finite_or_zero(sample(values, at + offset) - sample(values, at - offset));
   };
@@ -41,7 +43,8 @@ VOLRENDER_SHARED Vec3 gradient_by_differences(const Channel& channel, const Vec3
 }
 
 VOLRENDER_INLINE Real gradient_opacity(const Channel& channel, const Vec3& gradient) {
-  return saturate(sqrt(dot(gradient, gradient)) * channel.gradient_opacity_scale + channel.gradient_opacity_offset);
+  return saturate(sqrt(dot(gradient, gradient)) * channel.gradient_opacity_scale +
+                  channel.gradient_opacity_offset);
 }
 
 VOLRENDER_INLINE Medium classify(const TableEntry* entries, int entry_count, Real level) {
@@ -67,7 +70,8 @@ struct CurvePoint {
 
   VOLRENDER_INLINE CurvePoint(const TransferCurve& curve, Real any_level) : level(saturate(any_level)) {
     index = gather(curve.first_knots, to_int(level * static_cast<float>(TransferCurve::bin_count)));
-    for (above = gather(curve.levels + 1, index); some(above <= level); above = gather(curve.levels + 1, index)) {
+    for (above = gather(curve.levels + 1, index); some(above <= level);
+         above = gather(curve.levels + 1, index)) {
       index = select(above <= level, index + 1, index);
     }
     below = gather(curve.levels, index);
@@ -91,8 +95,8 @@ VOLRENDER_SHARED Medium classify(const TransferCurve& curve, Real level) {
   return {medium.xyz, medium.w};
 }
 
-/// The mean over a step along which the level runs evenly between two values. A shell that is thinner than the
-/// step then counts the same wherever the step's ends fall.
+/// The mean over a step along which the level runs evenly between two values. A shell that is thinner than
+/// the step then counts the same wherever the step's ends fall.
 VOLRENDER_SHARED Medium classify_between(const TransferCurve& curve, Real one, Real other) {
   const Real from = min(one, other);
   const Real to = max(one, other);

@@ -24,7 +24,8 @@ class Composite : public IntegratorBase {
   VOLRENDER_INLINE Needs needs(const Beam& beam, Int slab) const {
     const MarchParams& params = tracing_.params;
     Needs needs = demands_near(beam, slab);
-    needs.care = needs.care || everywhere(params.always_careful) || (needs.fine && everywhere(params.channels[0].sharp));
+    needs.care = needs.care || everywhere(params.always_careful) ||
+                 (needs.fine && everywhere(params.channels[0].sharp));
     return needs;
   }
 
@@ -48,7 +49,8 @@ class Composite : public IntegratorBase {
       if (!some(counts && medium.extinction > 0.0f)) return;
       if constexpr (Shader::uses_gradient) gradient = gradient_at<true>(channel, voxel, extra_fetches);
     }
-    absorb(Shader::shade(tracing_, channel, medium, gradient, t), select(counts, medium.extinction * length, 0.0f));
+    absorb(Shader::shade(tracing_, channel, medium, gradient, t),
+           select(counts, medium.extinction * length, 0.0f));
   }
 
   VOLRENDER_SHARED void careful_step(Real from, Real to) {
@@ -57,9 +59,10 @@ class Composite : public IntegratorBase {
     if (!some(live)) return;
     if constexpr (mixed) {
       Medium sum{Vec3(0.0f), 0.0f};
-      VOLRENDER_UNROLL(1)
+      VOLRENDER_ROLLED
       for (int i = 0; i < params.channel_count; ++i) {
-        const Medium medium = lit_medium(params.channels[i], params.channels[i].table.entries, live, from, to);
+        const Medium medium =
+            lit_medium(params.channels[i], params.channels[i].table.entries, live, from, to);
         sum = {sum.color + medium.color * medium.extinction, sum.extinction + medium.extinction};
       }
       extra_fetches = extra_fetches + to_real(params.channel_count - 1);
@@ -74,7 +77,8 @@ class Composite : public IntegratorBase {
 
  private:
   /// Extinction is 0 in lanes that are not live and where voxels are not finite.
-  VOLRENDER_INLINE Medium medium_of(const Channel& channel, const TableEntry* table, Mask live, Real from, Real to) {
+  VOLRENDER_INLINE Medium medium_of(const Channel& channel, const TableEntry* table, Mask live, Real from,
+                                    Real to) {
     const Ray& ray = tracing_.ray;
     const bool nearest = tracing_.params.nearest;
     Real level;
@@ -100,7 +104,8 @@ class Composite : public IntegratorBase {
     return {medium.color, select(live && is_finite(level), medium.extinction, 0.0f)};
   }
 
-  VOLRENDER_INLINE Medium lit_medium(const Channel& channel, const TableEntry* table, Mask live, Real from, Real to) {
+  VOLRENDER_INLINE Medium lit_medium(const Channel& channel, const TableEntry* table, Mask live, Real from,
+                                     Real to) {
     Medium medium = medium_of(channel, table, live, from, to);
     const bool fades = channel.gradient_opacity_scale != 0.0f;
     if (!(Shader::uses_gradient || fades) || !some(medium.extinction > 0.0f)) return medium;
@@ -109,7 +114,8 @@ class Composite : public IntegratorBase {
     Vec3 gradient = gradient_at<is_plain(style)>(channel, tracing_.ray.voxel_at(t), extra_fetches);
     if (fades) medium.extinction = medium.extinction * gradient_opacity(channel, gradient);
     if constexpr (Shader::uses_gradient) {
-      if (tracing_.params.clip.face_steps > 0.0f) gradient = gradient_near_cut(tracing_, channel, interval_, gradient, t);
+      if (tracing_.params.clip.face_steps > 0.0f)
+        gradient = gradient_near_cut(tracing_, channel, interval_, gradient, t);
       medium.color = Shader::shade(tracing_, channel, medium, gradient, t);
       extra_fetches = extra_fetches + Shader::fetches(tracing_.params);
     }

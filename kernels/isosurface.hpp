@@ -22,7 +22,9 @@ class Isosurface : public IntegratorBase {
     extra_fetches = extra_fetches + 1.0f;
   }
 
-  VOLRENDER_INLINE void step(float t, float length) { advance(alive(), t - 0.5f * length, t + 0.5f * length); }
+  VOLRENDER_INLINE void step(float t, float length) {
+    advance(alive(), t - 0.5f * length, t + 0.5f * length);
+  }
   VOLRENDER_INLINE void careful_step(Real from, Real to) { advance(alive() && from < to, from, to); }
 
   VOLRENDER_SHARED Vec4 finish() {
@@ -47,7 +49,9 @@ class Isosurface : public IntegratorBase {
     return level_at(tracing_.params.channels[0], tracing_.ray.voxel_at(t)) - tracing_.params.iso_level;
   }
 
-  VOLRENDER_INLINE static Mask crosses(Real a, Real b) { return (a < 0.0f && b >= 0.0f) || (a >= 0.0f && b < 0.0f); }
+  VOLRENDER_INLINE static Mask crosses(Real a, Real b) {
+    return (a < 0.0f && b >= 0.0f) || (a >= 0.0f && b < 0.0f);
+  }
 
   VOLRENDER_INLINE void advance(Mask live, Real from, Real to) {
     const Real height = height_at(to);

@@ -1,7 +1,8 @@
 #pragma once
 
-// Jobs build the data that the marcher derives from a volume. Each is done once for every point of its `extent`,
-// in any order: item jobs by a function `run_item`, lane jobs by `run_lanes`, which takes a row of points.
+// Jobs build the data that the marcher derives from a volume. Each is done once for every point of its
+// `extent`, in any order: item jobs by a function `run_item`, lane jobs by `run_lanes`, which takes a row of
+// points.
 
 #include <variant>
 
@@ -110,5 +111,10 @@ struct InterleaveJob {
 using ItemJob = std::variant<CellRangeJob, CellDemandJob, CellCrossingJob, CellBoundJob, CellSpreadJob,
                              GradientJob, InterleaveJob>;
 using LaneJob = std::variant<ExtinctionJob, DepthJob>;
+
+template <class... Jobs>
+glm::ivec3 extent_of(const std::variant<Jobs...>& job) {
+  return std::visit([](const auto& one) { return one.extent; }, job);
+}
 
 }  // namespace volrender

@@ -65,7 +65,9 @@ VOLRENDER_INLINE Vec3 transform(const glm::mat3& matrix, const Vec3& v) {
 }
 
 /// 1 / |v|, finite for a zero vector, so that a zero vector stays zero when normalised.
-VOLRENDER_INLINE Real inverse_length(const Vec3& v) { return rsqrt(1e-30f + v.x * v.x + v.y * v.y + v.z * v.z); }
+VOLRENDER_INLINE Real inverse_length(const Vec3& v) {
+  return rsqrt(1e-30f + v.x * v.x + v.y * v.y + v.z * v.z);
+}
 VOLRENDER_INLINE Vec3 normalize(const Vec3& v) { return v * inverse_length(v); }
 
 /// For a base of 0 or more.

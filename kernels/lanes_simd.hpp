@@ -114,7 +114,9 @@ VOLRENDER_INLINE Int shift_right(Int bits, Int count) {
 VOLRENDER_INLINE Int gather_word(const void* bytes, Int byte_offset) {
   return hn::GatherOffset(ints, static_cast<const int*>(bytes), byte_offset.raw);
 }
-VOLRENDER_INLINE Real gather(const float* array, Int index) { return hn::GatherIndex(reals, array, index.raw); }
+VOLRENDER_INLINE Real gather(const float* array, Int index) {
+  return hn::GatherIndex(reals, array, index.raw);
+}
 VOLRENDER_INLINE Int gather(const int* array, Int index) { return hn::GatherIndex(ints, array, index.raw); }
 VOLRENDER_INLINE Int gather(const std::uint16_t* array, Int index) {
   return gather_word(array, index + index) & 0xffff;

@@ -39,7 +39,7 @@ struct View {
 struct Clip {
   glm::vec3 low{0.0f};  ///< The box that is kept, in texture coordinates
   glm::vec3 high{0.0f};
-  int cut_faces = 0;        ///< Bit 2 * axis says that the low face is shaded as a cut; the next, the high one
+  int cut_faces = 0;  ///< Bit 2 * axis says that the low face is shaded as a cut; the next, the high one
   float face_steps = 0.0f;  ///< How deep a cut face's normal reaches
   int plane_count = 0;
   bool cutaway = false;
@@ -62,14 +62,14 @@ struct StarField {
   static constexpr int capacity = 64;
 
   int count = 0;
-  Affine to_shadow;             ///< From march space to the coordinates of `depths`
-  float shadow_cell = 1.0f;     ///< The spacing of `depths`, in steps
-  float near_distance = 0.0f;   ///< Within this, a step is long beside its distance from the star
+  Affine to_shadow;            ///< From march space to the coordinates of `depths`
+  float shadow_cell = 1.0f;    ///< The spacing of `depths`, in steps
+  float near_distance = 0.0f;  ///< Within this, a step is long beside its distance from the star
   /// The scattering table. Columns are evenly spaced in sin(angle / 2), which unlike the cosine resolves the
   /// peak, and rows in the local optical depth d as d / (1 + d).
   Texture table;
-  float angle_sign = 1.0f;      ///< -1 where the peak is backwards, so that angles count from there
-  float local_length = 1.0f;    ///< d = extinction * local_length
+  float angle_sign = 1.0f;       ///< -1 where the peak is backwards, so that angles count from there
+  float local_length = 1.0f;     ///< d = extinction * local_length
   Texture depths[capacity / 4];  ///< Optical depth in halvings, from each of four stars
   StarSource sources[capacity];
 };
@@ -137,7 +137,8 @@ constexpr bool has_all_variants(Kind kind) { return kind <= Kind::nebula; }
 
 /// Whether variants apply to the star loop, and not the march loop.
 constexpr bool has_star_loop(Kind kind) {
-  return kind == Kind::starlit || kind == Kind::nebula || kind == Kind::mixed_starlit || kind == Kind::iso_starlit;
+  return kind == Kind::starlit || kind == Kind::nebula || kind == Kind::mixed_starlit ||
+         kind == Kind::iso_starlit;
 }
 
 /// The form of the kinds that lack variants.

@@ -46,11 +46,10 @@ struct Marcher {
     const Real near = select(interval.exists(), interval.near, 0.0f);
     const Real far = select(interval.exists(), interval.far, 0.0f);
     integrator.begin_at(near);
-    VOLRENDER_UNROLL(1)
-    for (Real t = floor(backwards ? far : near);; t = t + (backwards ? -1.0f : 1.0f)) {
-      const Mask going = integrator.alive() && (backwards ? t + 1.0f > near : t < far);
-      if (!some(going)) break;
-      samples = select(going, samples + 1.0f, samples);
+    const auto going = [&](Real t) { return integrator.alive() && (backwards ? t + 1.0f > near : t < far); };
+    VOLRENDER_ROLLED
+    for (Real t = floor(backwards ? far : near); some(going(t)); t = t + (backwards ? -1.0f : 1.0f)) {
+      samples = select(going(t), samples + 1.0f, samples);
       integrator.careful_step(clamp(t, near, far), clamp(t + 1.0f, near, far));
     }
   }
@@ -61,16 +60,18 @@ struct Marcher {
     if constexpr (Integrator::is_extremum) most_promising_slab(beam);
     // A segment must be long enough to fill the unrolled loop once.
     const int fine_slabs = max(params.view.fine_slabs, factor > params.view.slab_steps ? factor / 4 : 1);
-    VOLRENDER_UNROLL(1)
+    VOLRENDER_ROLLED
     for (int first = beam.first; first < beam.end; first += lane_count) {
       const Int slab = first + lane_index();
       SlabRuns runs(integrator.needs(beam, slab), slab < beam.end, first, params.view.slab_steps);
       [[maybe_unused]] Int bound = 0;
       if constexpr (Integrator::is_extremum) bound = integrator.bound(beam, slab);
-      VOLRENDER_UNROLL(1)
-      while (true) {
+      const auto more = [&] {
         if constexpr (Integrator::is_extremum) runs.keep_only(bound > integrator.least_best());
-        if (runs.empty()) break;
+        return !runs.empty();
+      };
+      VOLRENDER_ROLLED
+      while (more()) {
         march(runs.take(fine_slabs));
         if (!any(integrator.alive())) return;
       }
@@ -100,7 +101,8 @@ struct Marcher {
       if (!segment.careful) {
         const float middle = begin + 0.5f * length;
         integrator.begin_at(begin);
-        VOLRENDER_REPEAT(style, factor, count, integrator.step(middle + static_cast<float>(i) * length, length);)
+        VOLRENDER_REPEAT(style, factor, count,
+                         integrator.step(middle + static_cast<float>(i) * length, length);)
         return;
       }
     }
@@ -108,7 +110,7 @@ struct Marcher {
     const Real far = select(interval.exists(), interval.far, 0.0f);
     Real from = clamp(begin, near, far);
     integrator.begin_at(from);
-    VOLRENDER_UNROLL(1)
+    VOLRENDER_ROLLED
     for (int i = 1; i <= count; ++i) {
       const Real to = clamp(begin + static_cast<float>(i) * length, near, far);
       integrator.careful_step(from, to);
@@ -128,10 +130,11 @@ VOLRENDER_SHARED void march_tile(const MarchParams& params, const Tile& tile, co
 
   Real samples = 0.0f;
   const int parts = part_count(params.clip);
-  VOLRENDER_UNROLL(1)
+  VOLRENDER_ROLLED
   for (int part = 0; part < parts; ++part) {
     constexpr bool backwards = style == Style::back_to_front;
-    const Interval interval = clip_ray<Integrator::uses_faces>(params, ray, backwards ? parts - 1 - part : part);
+    const Interval interval =
+        clip_ray<Integrator::uses_faces>(params, ray, backwards ? parts - 1 - part : part);
     integrator.enter(interval);
     Loop marcher{params, interval, integrator, samples};
     if constexpr (is_plain(style)) {
@@ -143,7 +146,8 @@ VOLRENDER_SHARED void march_tile(const MarchParams& params, const Tile& tile, co
   }
   const Vec4 pixel = integrator.finish();
   const bool counting = params.target.format == PixelFormat::work;
-  store_pixel(params.target, tile, counting ? Vec4{{samples, samples + integrator.extra_fetches, 0.0f}, 0.0f} : pixel);
+  store_pixel(params.target, tile,
+              counting ? Vec4{{samples, samples + integrator.extra_fetches, 0.0f}, 0.0f} : pixel);
 }
 
 }  // namespace volrender::VOLRENDER_LANES

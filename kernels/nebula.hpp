@@ -24,7 +24,7 @@ class Nebula : public IntegratorBase {
     const Real t = beam.middle_of(slab);
     const Vec3 middle = beam.axis().at(t);
     Real nearest_squared = huge;
-    VOLRENDER_UNROLL(1)
+    VOLRENDER_ROLLED
     for (int i = 0; i < params.stars.count; ++i) {
       const Vec3 offset = Vec3(params.stars.sources[i].position) - middle;
       nearest_squared = min(nearest_squared, dot(offset, offset));
@@ -70,7 +70,8 @@ class Nebula : public IntegratorBase {
     const MarchParams& params = tracing_.params;
     const Ray& ray = tracing_.ray;
     const Vec3 voxel = ray.voxel_at(t);
-    const Real level = level_at(params.channels[0], careful && params.nearest ? nearest_center(voxel) : voxel);
+    const Real level =
+        level_at(params.channels[0], careful && params.nearest ? nearest_center(voxel) : voxel);
     const Mask dusty = live && level > 0.0f && level <= huge;
     if (!some(dusty)) return;
 
@@ -78,14 +79,17 @@ class Nebula : public IntegratorBase {
     const Vec3 reddening(params.dust.reddening);
     const Scatter<is_plain(style)> phase(params.stars, extinction, reddening);
     const Vec3 point = ray.at(t);
-    const Vec3 light = sum_over_stars<style, factor>(params.stars, point, point, ray.direction, [&](const StarSample& star) {
-      Real inverse_square = star.inverse_distance * star.inverse_distance;
-      if constexpr (careful) {
-        const Mask near = star.inverse_distance * params.stars.near_distance > 1.0f;
-        if (some(near)) inverse_square = select(near, mean_inverse_square(star, ray.direction, length), inverse_square);
-      }
-      return Vec3(star.source.intensity) * (exp2(reddening * -star.depth) * phase(star.cosine) * inverse_square);
-    });
+    const Vec3 light =
+        sum_over_stars<style, factor>(params.stars, point, point, ray.direction, [&](const StarSample& star) {
+          Real inverse_square = star.inverse_distance * star.inverse_distance;
+          if constexpr (careful) {
+            const Mask near = star.inverse_distance * params.stars.near_distance > 1.0f;
+            if (some(near))
+              inverse_square = select(near, mean_inverse_square(star, ray.direction, length), inverse_square);
+          }
+          return Vec3(star.source.intensity) *
+                 (exp2(reddening * -star.depth) * phase(star.cosine) * inverse_square);
+        });
     extra_fetches = extra_fetches + star_loop_fetches<is_plain(style)>(params.stars);
 
     const Vec3 depth = reddening * (extinction * length);

@@ -51,7 +51,9 @@ class Extremum : public IntegratorBase {
     take(inside_, level_at(tracing_.params.channels[0], tracing_.ray.voxel_at(t)));
   }
 
-  VOLRENDER_INLINE void careful_step(Real from, Real to) { take(from < to, careful_level(tracing_, 0.5f * (from + to))); }
+  VOLRENDER_INLINE void careful_step(Real from, Real to) {
+    take(from < to, careful_level(tracing_, 0.5f * (from + to)));
+  }
 
   VOLRENDER_INLINE Vec4 finish() const {
     return projected(tracing_.params.channels[0], best_ >= 0.0f, inverted ? 1.0f - best_ : best_);

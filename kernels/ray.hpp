@@ -62,7 +62,8 @@ VOLRENDER_INLINE void clip_to_axis(Interval& interval, const MarchParams& params
     const Vec3 across = normalize(Vec3(linear[0][axis], linear[1][axis], linear[2][axis]));
     const float low_is_cut = static_cast<float>(clip.cut_faces >> 2 * axis & 1);
     const float high_is_cut = static_cast<float>(clip.cut_faces >> (2 * axis + 1) & 1);
-    interval.start_after(min(to_low, to_high), across * select(inverse > 0.0f, Real(-low_is_cut), high_is_cut));
+    interval.start_after(min(to_low, to_high),
+                         across * select(inverse > 0.0f, Real(-low_is_cut), high_is_cut));
   } else {
     interval.near = max(interval.near, min(to_low, to_high));
   }
@@ -70,8 +71,9 @@ VOLRENDER_INLINE void clip_to_axis(Interval& interval, const MarchParams& params
 
 /// Where the ray is on the side of every plane that `side` picks: 1 for the kept side, -1 for the other.
 /// `exit` becomes the outward normal where it leaves.
-VOLRENDER_INLINE void clip_to_planes(Interval& interval, Vec3& exit, const Clip& clip, const Ray& ray, float side) {
-  VOLRENDER_UNROLL(1)
+VOLRENDER_INLINE void clip_to_planes(Interval& interval, Vec3& exit, const Clip& clip, const Ray& ray,
+                                     float side) {
+  VOLRENDER_ROLLED
   for (int i = 0; i < clip.plane_count; ++i) {
     const glm::vec4& plane = clip.planes[i];
     const Vec3 normal = Vec3(plane.x, plane.y, plane.z) * side;

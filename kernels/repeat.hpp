@@ -15,6 +15,13 @@
 #define VOLRENDER_UNROLL(factor) VOLRENDER_PRAGMA(GCC unroll factor)
 #endif
 
+// Keeps a loop around the inner one from being unrolled too, which nvcc would do unasked.
+#ifdef __CUDACC__
+#define VOLRENDER_ROLLED VOLRENDER_UNROLL(1)
+#else
+#define VOLRENDER_ROLLED
+#endif
+
 namespace volrender::VOLRENDER_LANES {
 
 /// The `function` style: the body is a function, called once per copy.

@@ -147,7 +147,8 @@ VOLRENDER_SHARED Vec4 lookup4(const Texture& table, Real x, Real y) {
 
 template <class Texel>
 VOLRENDER_INLINE Texel& texel_at(const Texture& volume, const glm::ivec3& at) {
-  return reinterpret_cast<Texel*>(volume.texels)[(std::int64_t{at.z} * volume.size.y + at.y) * volume.size.x + at.x];
+  return reinterpret_cast<Texel*>(
+      volume.texels)[(std::int64_t{at.z} * volume.size.y + at.y) * volume.size.x + at.x];
 }
 
 VOLRENDER_INLINE void write(const Texture& volume, const glm::ivec3& at, float value) {

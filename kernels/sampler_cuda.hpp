@@ -19,7 +19,9 @@ VOLRENDER_INLINE Vec4 sample4(const Texture& volume, const Vec3& at) {
   return {{texel.x, texel.y, texel.z}, texel.w};
 }
 
-VOLRENDER_INLINE Real lookup(const Texture& table, Real x, Real y) { return tex2D<float>(table.object, x, y); }
+VOLRENDER_INLINE Real lookup(const Texture& table, Real x, Real y) {
+  return tex2D<float>(table.object, x, y);
+}
 
 VOLRENDER_INLINE Vec4 lookup4(const Texture& table, Real x, Real y) {
   const float4 texel = tex2D<float4>(table.object, x, y);

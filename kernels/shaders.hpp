@@ -11,7 +11,8 @@ struct Unlit {
   static constexpr bool uses_gradient = false;
   static constexpr bool has_stars = false;
 
-  VOLRENDER_INLINE static Vec3 shade(const Tracing&, const Channel&, const Medium& medium, const Vec3&, Real) {
+  VOLRENDER_INLINE static Vec3 shade(const Tracing&, const Channel&, const Medium& medium, const Vec3&,
+                                     Real) {
     return medium.color;
   }
   VOLRENDER_INLINE static Real fetches(const MarchParams&) { return 0.0f; }
@@ -26,7 +27,8 @@ struct Headlight {
     const Surface& surface = tracing.params.surface;
     const Real facing = abs(dot(gradient, tracing.ray.direction)) * inverse_length(gradient);
     const Vec3 color = medium.color * (surface.ambient + surface.diffuse * facing);
-    return surface.specular > 0.0f ? color + Vec3(surface.specular * power(facing, surface.shininess)) : color;
+    return surface.specular > 0.0f ? color + Vec3(surface.specular * power(facing, surface.shininess))
+                                   : color;
   }
   VOLRENDER_INLINE static Real fetches(const MarchParams&) { return 0.0f; }
 };
@@ -66,7 +68,8 @@ struct Starlight {
       const Real highlight = glossy * power(towards_half, surface.shininess) * saturate(4.0f * towards_star);
       const Vec3 reflected = matte * saturate(towards_star) + cloudy * scatter(star.cosine) + Vec3(highlight);
       const Real inverse_square = star.inverse_distance * star.inverse_distance;
-      return Vec3(star.source.intensity) * reflected * (exp2(-star.depth) * min(inverse_square, 1.0f / softening));
+      return Vec3(star.source.intensity) * reflected *
+             (exp2(-star.depth) * min(inverse_square, 1.0f / softening));
     });
     return medium.color * surface.ambient + lit;
   }
@@ -77,8 +80,8 @@ struct Starlight {
 };
 
 /// The gradient to shade with: near a cut, the data's own gives way to the normal of the cut.
-VOLRENDER_INLINE Vec3 gradient_near_cut(const Tracing& tracing, const Channel& channel, const Interval& interval,
-                                        const Vec3& gradient, Real t) {
+VOLRENDER_INLINE Vec3 gradient_near_cut(const Tracing& tracing, const Channel& channel,
+                                        const Interval& interval, const Vec3& gradient, Real t) {
   const Real nearness = saturate(2.0f - 2.0f * (t - interval.near) / tracing.params.clip.face_steps);
   const Real weight = nearness * dot(interval.face, interval.face);
   if (!some(weight > 0.0f)) return gradient;

@@ -31,8 +31,9 @@ VOLRENDER_INLINE Real extinction_at(const ExtinctionJob& job, const Vec3& point)
   for (int i = 0; i < job.channel_count; ++i) {
     const Channel& channel = job.channels[i];
     const Real level = level_at(channel, job.nearest ? nearest_center(voxel) : voxel);
-    const Medium medium = channel.sharp || job.nearest ? classify(channel.curve, level)
-                                        : classify(channel.table.entries, channel.table.entry_count, level);
+    const Medium medium = channel.sharp || job.nearest
+                              ? classify(channel.curve, level)
+                              : classify(channel.table.entries, channel.table.entry_count, level);
     Real extinction = select(kept && is_finite(level), medium.extinction, 0.0f);
     if (channel.gradient_opacity_scale != 0.0f && some(extinction > 0.0f)) {
       extinction = extinction * gradient_opacity(channel, gradient_by_differences(channel, voxel));
@@ -46,11 +47,14 @@ VOLRENDER_SHARED void run_lanes(const ExtinctionJob& job, const glm::ivec3& firs
   const Vec3 node = row_of_nodes(first);
   const Vec3 last = Vec3(glm::vec3(job.extent - 1));
   const int count = job.samples_per_axis;
-  const auto offset = [count](int i) { return (static_cast<float>(i) + 0.5f) / static_cast<float>(count) - 0.5f; };
+  const auto offset = [count](int i) {
+    return (static_cast<float>(i) + 0.5f) / static_cast<float>(count) - 0.5f;
+  };
   Real sum = 0.0f;
   for (int i = 0; i < count * count * count; ++i) {
     const Vec3 at = node + Vec3(offset(i % count), offset(i / count % count), offset(i / (count * count)));
-    sum = sum + min(extinction_at(job, transform(job.to_march, clamp(at, Vec3(0.0f), last))), job.most_extinction);
+    sum = sum +
+          min(extinction_at(job, transform(job.to_march, clamp(at, Vec3(0.0f), last))), job.most_extinction);
   }
   write_row(job.extinctions, first, sum / static_cast<float>(count * count * count));
 }
@@ -64,10 +68,12 @@ VOLRENDER_SHARED void run_lanes(const DepthJob& job, const glm::ivec3& first) {
 
   // The way ends at the star or at the box.
   const auto to_face = [](Real at, Real rate, int size) {
-    return select(abs(rate) < 1e-7f, huge, (select(rate > 0.0f, Real(to_real(size - 1)), 0.0f) - at) / nonzero(rate));
+    return select(abs(rate) < 1e-7f, huge,
+                  (select(rate > 0.0f, Real(to_real(size - 1)), 0.0f) - at) / nonzero(rate));
   };
-  const Real way = min(min(dot(in_steps, in_steps) * inverse_distance, to_face(node.x, per_step.x, job.extent.x)),
-                       min(to_face(node.y, per_step.y, job.extent.y), to_face(node.z, per_step.z, job.extent.z)));
+  const Real way =
+      min(min(dot(in_steps, in_steps) * inverse_distance, to_face(node.x, per_step.x, job.extent.x)),
+          min(to_face(node.y, per_step.y, job.extent.y), to_face(node.z, per_step.z, job.extent.z)));
   Real depth = 0.0f;
   for (int i = 0; i < DepthJob::radix; ++i) {
     const float start = static_cast<float>(i) * job.stretch;

@@ -25,7 +25,8 @@ class Beam {
     const float per_step = 1.0f / static_cast<float>(params.view.slab_steps);
     const Real near = select(live, interval.near, 0.0f) * per_step;
     const Real far = select(live, interval.far, 0.0f) * per_step;
-    const Real face_end = select(dot(interval.face, interval.face) > 0.0f, near + params.clip.face_steps * per_step, near);
+    const Real face_end =
+        select(dot(interval.face, interval.face) > 0.0f, near + params.clip.face_steps * per_step, near);
     constexpr int never = 1 << 30;
     first = lowest(select(live, to_int(near), Int(never)));
     end = 1 - lowest(select(live, 0 - to_int(far), Int(never)));
@@ -54,12 +55,15 @@ class Beam {
     const float per_voxel = 1.0f / static_cast<float>(grid.edge);
     const Real t = middle_of(slab);
     const Vec3 middle = (axis_.voxel_at(t) - Vec3(0.5f)) * per_voxel;
-    const Vec3 reach = abs(axis_.direction_voxels) * (0.5f * static_cast<float>(view.slab_steps) * per_voxel) +
-                       Vec3(view.reach) + Vec3(view.reach_growth) * t;
+    const Vec3 reach =
+        abs(axis_.direction_voxels) * (0.5f * static_cast<float>(view.slab_steps) * per_voxel) +
+        Vec3(view.reach) + Vec3(view.reach_growth) * t;
     const Vec3 last{to_real(grid.size.x - 1), to_real(grid.size.y - 1), to_real(grid.size.z - 1)};
     const Vec3 cell = floor(clamp(middle, Vec3(0.0f), last));
     const Real radius = max(largest(cell - floor(middle - reach)), largest(floor(middle + reach) - cell));
-    return {gather(grid.words, (to_int(cell.z) * grid.size.y + to_int(cell.y)) * grid.size.x + to_int(cell.x)), radius};
+    return {
+        gather(grid.words, (to_int(cell.z) * grid.size.y + to_int(cell.y)) * grid.size.x + to_int(cell.x)),
+        radius};
   }
 
   /// Where not every ray is inside for the whole slab.
@@ -88,7 +92,8 @@ VOLRENDER_INLINE Needs demands_near(const Beam& beam, Int slab) {
   for (int bit = cell_radius_count - 2; bit >= 0; --bit) {
     wanted = select(cells.radius <= static_cast<float>(cell_radius(bit)), Int(radius_bits(bit)), wanted);
   }
-  const Int found = select(cells.radius <= static_cast<float>(largest_cell_radius), cells.word & wanted, wanted);
+  const Int found =
+      select(cells.radius <= static_cast<float>(largest_cell_radius), cells.word & wanted, wanted);
   const auto has = [&](Demand demand) { return (found & demand_bits(demand)) > 0; };
   return {has(Demand::samples), has(Demand::medium), has(Demand::fine), beam.at_edge(slab)};
 }
@@ -117,7 +122,8 @@ class SlabRuns {
     const int doublings = fine ? 0 : 2 - static_cast<int>(medium_ >> at & 1u);
     const int slabs = min(min(trailing_zeros(others >> at), 32 - at), fine ? fine_slabs : 16);
     waiting_ &= ~(((1u << slabs) - 1u) << at);
-    return {(first_slab_ + at) * slab_steps_, 1 << doublings, slabs * slab_steps_ >> doublings, (care_ >> at & 1u) != 0};
+    return {(first_slab_ + at) * slab_steps_, 1 << doublings, slabs * slab_steps_ >> doublings,
+            (care_ >> at & 1u) != 0};
   }
 
  private:

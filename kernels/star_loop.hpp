@@ -23,7 +23,8 @@ class Scatter {
       const Real depth = colour_extinction * stars.local_length;
       return depth / (1.0f + depth) * to_real(stars.table.size.y - 1) + 0.5f;
     };
-    rows_ = plain ? Vec3(row(extinction * reddening.x), row(extinction * reddening.y), row(extinction * reddening.z))
+    rows_ = plain ? Vec3(row(extinction * reddening.x), row(extinction * reddening.y),
+                         row(extinction * reddening.z))
                   : Vec3(row(extinction));
   }
 
@@ -46,7 +47,8 @@ class Scatter {
   Vec3 rows_;
 };
 
-/// The star loop: the sum over the stars of `light(StarSample)` at `point`, with shadows as at `shadow_point`.
+/// The star loop: the sum over the stars of `light(StarSample)` at `point`, with shadows as at
+/// `shadow_point`.
 template <Style style, int factor, class Light>
 VOLRENDER_INLINE Vec3 sum_over_stars(const StarField& stars, const Vec3& point, const Vec3& shadow_point,
                                      const Vec3& view, const Light& light) {

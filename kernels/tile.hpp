@@ -25,7 +25,8 @@ VOLRENDER_INLINE void each_pixel(const Tile& tile, const glm::ivec2& size, const
   }
 }
 
-VOLRENDER_INLINE void store_floats(void* pixels, const glm::ivec2& size, const Tile& tile, const Vec4& value) {
+VOLRENDER_INLINE void store_floats(void* pixels, const glm::ivec2& size, const Tile& tile,
+                                   const Vec4& value) {
   struct alignas(16) Floats {
     float x, y, z, w;
   };
@@ -35,7 +36,8 @@ VOLRENDER_INLINE void store_floats(void* pixels, const glm::ivec2& size, const T
   unpack(value.xyz.z, parts[2]);
   unpack(value.w, parts[3]);
   each_pixel(tile, size, [&](int lane, int x, int y) {
-    static_cast<Floats*>(pixels)[y * size.x + x] = {parts[0][lane], parts[1][lane], parts[2][lane], parts[3][lane]};
+    static_cast<Floats*>(pixels)[y * size.x + x] = {parts[0][lane], parts[1][lane], parts[2][lane],
+                                                    parts[3][lane]};
   });
 }
 

@@ -13,6 +13,7 @@ inline constexpr int tile_alignment = 4;
 /// The kernels for one instruction set.
 struct Kernels {
   const char* name;
+  glm::ivec2 tile;
   DrawPixels (*drawer)(const KernelChoice& choice);
   void (*run_row)(const LaneJob& job, int y, int z);
 };

@@ -36,6 +36,7 @@ __attribute__((flatten)) void run_lane_row(const LaneJob& job, int y, int z) {
 
 }  // namespace
 
-const Kernels VOLRENDER_KERNELS{VOLRENDER_KERNELS_NAME, &kernel_for<Drawers>, &run_lane_row};
+const Kernels VOLRENDER_KERNELS{
+    VOLRENDER_KERNELS_NAME, {tile_width, tile_height}, &kernel_for<Drawers>, &run_lane_row};
 
 }  // namespace volrender::cpu

@@ -2,6 +2,8 @@
 
 namespace volrender::cuda {
 
-MarchKernel plain_light_kernel(const KernelChoice& choice) { return kernel_for<MarchKernels, Kind::unlit, Kind::headlit>(choice); }
+MarchKernel plain_light_kernel(const KernelChoice& choice) {
+  return kernel_for<MarchKernels, Kind::unlit, Kind::headlit>(choice);
+}
 
 }  // namespace volrender::cuda

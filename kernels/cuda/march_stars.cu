@@ -2,6 +2,8 @@
 
 namespace volrender::cuda {
 
-MarchKernel star_kernel(const KernelChoice& choice) { return kernel_for<MarchKernels, Kind::starlit, Kind::nebula>(choice); }
+MarchKernel star_kernel(const KernelChoice& choice) {
+  return kernel_for<MarchKernels, Kind::starlit, Kind::nebula>(choice);
+}
 
 }  // namespace volrender::cuda

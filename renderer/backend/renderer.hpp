@@ -76,7 +76,7 @@ class Renderer {
   FrameStats draw(const std::shared_ptr<const Volume>& volume, const Scene& scene,
                   const DrawOptions& options = {});
 
-  /// Copies the last frame to the host: bytes for `display`, vectors for the other formats.
+  /// Copies the last frame, to host memory or that of its GPU: bytes for `display`, vectors for the other formats.
   void read(std::span<std::uint8_t> rgba);
   void read(std::span<glm::vec4> pixels);
 

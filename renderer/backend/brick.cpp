@@ -1,0 +1,66 @@
+#include "renderer/backend/brick.hpp"
+
+namespace volrender {
+
+Brick::Brick(Device& device, const Media& media, const VoxelBox& box, int cell_edge)
+    : device_(device), cell_edge_(cell_edge) {
+  for (int i = 0; i < media.count(); ++i) {
+    const TexelPlan& plan = media.source(i).texels;
+    const Field& field = media.source(i).survey.field;
+    if (is_used_in_place(device.traits(), plan, field, box)) {
+      values_.push_back(texture_in_place(plan, field, box));
+    } else {
+      owned_.push_back(device.make_texture(box.size(), plan.format));
+      values_.push_back(*owned_.back());
+      fill_with_voxels(device, values_.back(), plan, field, box);
+    }
+  }
+}
+
+std::size_t Brick::bytes_for(const DeviceTraits& traits, const Media& media, const VoxelBox& box,
+                             int cell_edge) {
+  std::size_t bytes = CellMap::bytes_for(box.size(), cell_edge, media.count());
+  for (int i = 0; i < media.count(); ++i) {
+    const Source& source = media.source(i);
+    if (is_used_in_place(traits, source.texels, source.survey.field, box)) continue;
+    bytes += count_of(box.size()) * texel_bytes(source.texels.format);
+  }
+  return bytes;
+}
+
+std::size_t Brick::gradient_bytes_for(const Media& media, const VoxelBox& box) {
+  return count_of(box.size()) * texel_bytes(TexelFormat::half4) * media.count();
+}
+
+void Brick::store_gradients(const Media& media, const Geometry& geometry) {
+  std::vector<OwnedTexture> gradients;
+  for (int i = 0; i < media.count(); ++i) {
+    const GradientPlan& plan = media.source(i).gradients;
+    gradients.push_back(device_.make_texture(values_[i].size, plan.format));
+    device_.run(GradientJob{values_[i].size, values_[i], *gradients.back(),
+                            differences_to_gradient(geometry) * plan.scale,
+                            plan.format == TexelFormat::snorm16x4 ? 2.0f : 0.0f});
+  }
+  gradients_ = std::move(gradients);
+}
+
+Channel Brick::channel(const Media& media, const MarchSpace& space, int i) const {
+  Channel channel = media[i].channel();
+  channel.values = values_[i];
+  channel.packed_to_level = channel.to_level;
+  if (!has_gradients()) return channel;
+  channel.gradients = *gradients_[i];
+  channel.gradient_scale =
+      static_cast<float>(space.step() * channel.to_level.scale / media.source(i).gradients.scale);
+  if (channel.gradients.format == TexelFormat::snorm16x4) {
+    channel.packed_to_level = {2.0f * channel.to_level.zero - 1.0f, 0.5f * channel.to_level.scale};
+  }
+  return channel;
+}
+
+const CellGrid& Brick::cells(const Media& media, const MarchSpace& space, const CellPurpose& purpose) {
+  if (!cells_) cells_.emplace(device_, values_, cell_edge_);
+  return cells_->update(media, space, purpose);
+}
+
+}  // namespace volrender

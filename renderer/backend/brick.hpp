@@ -1,0 +1,34 @@
+#pragma once
+
+#include "renderer/backend/cell_map.hpp"
+
+namespace volrender {
+
+/// A box of the media's voxels on a device, with what is derived from them.
+class Brick {
+ public:
+  Brick(Device& device, const Media& media, const VoxelBox& box, int cell_edge);
+
+  /// Of the voxels and cells of such a box.
+  static std::size_t bytes_for(const DeviceTraits& traits, const Media& media, const VoxelBox& box,
+                               int cell_edge);
+  static std::size_t gradient_bytes_for(const Media& media, const VoxelBox& box);
+
+  bool has_gradients() const { return !gradients_.empty(); }
+  void store_gradients(const Media& media, const Geometry& geometry);
+
+  /// What kernels read of channel `i`.
+  Channel channel(const Media& media, const MarchSpace& space, int i) const;
+
+  const CellGrid& cells(const Media& media, const MarchSpace& space, const CellPurpose& purpose);
+
+ private:
+  Device& device_;
+  int cell_edge_;
+  std::vector<OwnedTexture> owned_;
+  std::vector<Texture> values_;
+  std::vector<OwnedTexture> gradients_;
+  std::optional<CellMap> cells_;
+};
+
+}  // namespace volrender

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+
+#include "renderer/backend/cuda_handles.hpp"
+#include "renderer/backend/device.hpp"
+
+namespace volrender::cuda {
+
+OwnedTexture make_texture(const glm::ivec3& size, TexelFormat format);
+
+/// Fills textures through page-locked buffers: all cores write one while the bus carries another.
+class Uploader {
+ public:
+  void fill(const Texture& texture, const RowWriter& write_row);
+
+ private:
+  struct Stage {
+    PinnedBytes bytes;
+    std::size_t capacity = 0;
+    Event copied;
+  };
+
+  Stage& next_stage(std::size_t bytes);
+
+  std::array<Stage, 3> stages_;
+  std::size_t turn_ = 0;
+};
+
+}  // namespace volrender::cuda

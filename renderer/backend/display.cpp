@@ -1,0 +1,29 @@
+#include "renderer/backend/display.hpp"
+
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_for.h>
+
+#include "kernels/display.hpp"
+
+namespace volrender {
+
+Target target_of(const Scene& scene) {
+  const glm::dvec4& behind = scene.background;
+  const bool radiance = scene.mode == Mode::nebula;
+  return {.display = {glm::dvec4(glm::dvec3(behind) * behind.w, behind.w),
+                      static_cast<float>(scene.brightness), radiance},
+          .linear_scale = radiance && scene.exposure > 0.0 ? static_cast<float>(1.0 / scene.exposure) : 1.0f};
+}
+
+void develop(const Scene& scene, std::span<glm::vec4> pixels) {
+  const Target target = target_of(scene);
+  tbb::parallel_for(tbb::blocked_range(pixels.begin(), pixels.end(), 4096), [&](const auto& range) {
+    for (glm::vec4& pixel : range) {
+      const scalar::Vec4 shown =
+          scalar::develop(target.display, {glm::vec3(pixel) / target.linear_scale, pixel.w});
+      pixel = {shown.xyz.x, shown.xyz.y, shown.xyz.z, shown.w};
+    }
+  });
+}
+
+}  // namespace volrender

@@ -1,0 +1,123 @@
+#include "renderer/backend/march_space.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+#include <glm/trigonometric.hpp>
+
+#include "renderer/scene/camera.hpp"
+#include "renderer/volume/error.hpp"
+
+namespace volrender {
+namespace {
+
+/// For each voxel axis, the most that one step can move along it.
+glm::dvec3 fastest_rates(const MarchSpace& space) {
+  const glm::dmat3 rows = glm::transpose(space.voxels_per_step());
+  return {glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2])};
+}
+
+double largest(const glm::dvec3& v) { return std::max({v.x, v.y, v.z}); }
+
+/// From the eye along `forward` to the volume's nearest corner, or 0 if that is behind the eye.
+double nearest_depth(const MarchSpace& space, const glm::dvec3& eye, const glm::dvec3& forward) {
+  const glm::dmat3 axes = glm::inverse(space.voxels_per_step());
+  const double half_depth = 0.5 * glm::dot(glm::abs(forward * axes), glm::dvec3(space.dims()));
+  return std::max(-glm::dot(eye, forward) - half_depth, 0.0);
+}
+
+}  // namespace
+
+MarchSpace::MarchSpace(const Volume& volume, double step)
+    : center_(volume.center()),
+      dims_(volume.dims),
+      step_(step),
+      step_length_(step * volume.geometry.smallest_spacing()),
+      diameter_(2.0 * volume.radius() / step_length_),
+      voxels_per_step_(glm::inverse(volume.geometry.axes / step_length_)) {
+  constexpr double most_steps = 1 << 21;  // Floats still tell the middle of a step from its ends
+  if (!(diameter_ <= most_steps)) {
+    throw Error(fmt::format(
+        "A ray would take {:.3g} steps, and the limit is {}. Use a longer step, or check the spacing.",
+        diameter_, most_steps));
+  }
+}
+
+glm::dvec3 MarchSpace::from_voxels(const glm::dvec3& voxel) const {
+  return glm::inverse(voxels_per_step_) * (voxel - 0.5 * glm::dvec3(dims_));
+}
+
+glm::dvec3 MarchSpace::to_voxels(const glm::dvec3& point) const {
+  return voxels_per_step_ * point + 0.5 * glm::dvec3(dims_);
+}
+
+View view_of(const Scene& scene, const MarchSpace& space, const PixelRegion& region, const glm::ivec2& tile,
+             int cell_edge) {
+  const Camera& camera = scene.camera;
+  const CameraBasis basis = basis_of(camera);
+  const bool perspective = camera.projection == Projection::perspective;
+  const double height = perspective ? 2.0 * std::tan(0.5 * glm::radians(camera.fov_degrees))
+                                    : camera.height / space.step_length();
+  const double pixel = height / scene.size.y;
+  const glm::dvec2 first = (glm::dvec2(region.origin) + 0.5 - 0.5 * glm::dvec2(scene.size)) * pixel;
+  const glm::dmat3 across{basis.right * pixel, -basis.up * pixel, basis.right * first.x - basis.up * first.y};
+  const auto constant = [](const glm::dvec3& v) { return glm::dmat3(glm::dvec3(0.0), glm::dvec3(0.0), v); };
+
+  // Rays start just before the volume, so that a distant eye costs no precision.
+  const glm::dvec3 eye = space.from_world(camera.position);
+  const double depth = nearest_depth(space, eye, basis.forward);
+  const glm::dmat3 origin = constant(eye + depth * basis.forward) + across * (perspective ? depth : 1.0);
+  View view{.origin = origin,
+            .direction = constant(basis.forward) + across * (perspective ? 1.0 : 0.0),
+            .to_voxels = space.to_voxels()};
+
+  const glm::dvec2 half_tile = 0.5 * glm::dvec2(tile - 1);
+  const glm::dvec3 rates = fastest_rates(space);
+  const double growth = perspective ? pixel * glm::length(half_tile) : 0.0;
+  view.beam_radius = static_cast<float>(glm::length(origin[0] * half_tile.x + origin[1] * half_tile.y));
+  view.beam_growth = static_cast<float>(growth);
+  constexpr double rounding_voxels = 0.02;
+  const glm::dvec3 reach = glm::abs(space.voxels_per_step() * origin[0]) * half_tile.x +
+                           glm::abs(space.voxels_per_step() * origin[1]) * half_tile.y + rounding_voxels;
+  view.reach = reach / static_cast<double>(cell_edge);
+  view.reach_growth = rates * (growth / cell_edge);
+
+  const double slab_voxels = std::min(2.0 * cell_edge, cell_edge + 2.0);
+  view.slab_steps = 4 * static_cast<int>(std::clamp(slab_voxels / largest(rates) / 4.0 + 0.01, 1.0, 16.0));
+  return view;
+}
+
+int widest_slab_reach(const View& view, const Scene& scene, const MarchSpace& space, int cell_edge) {
+  const double distance = glm::length(space.from_world(scene.camera.position)) + 0.5 * space.diameter();
+  const double beam = view.beam_growth > 0.0f ? view.beam_growth * distance : view.beam_radius;
+  const double steps = std::hypot(0.5 * view.slab_steps, beam);
+  const double cells = largest(fastest_rates(space)) * steps / cell_edge;
+  return static_cast<int>(std::min(std::ceil(cells + 0.02), 1.0 * largest_cell_radius));
+}
+
+Clip clip_of(const Scene& scene, const MarchSpace& space) {
+  const glm::dvec3 dims(space.dims());
+  Clip clip{.low = scene.crop.low * dims,
+            .high = scene.crop.high * dims,
+            .plane_count = static_cast<int>(scene.clip_planes.size()),
+            .cutaway = scene.cutaway && scene.clip_planes.size() > 1};
+  for (int axis = 0; axis < 3; ++axis) {
+    clip.cut_faces |= (scene.crop.low[axis] > 0.0 ? 1 : 0) << 2 * axis;
+    clip.cut_faces |= (scene.crop.high[axis] < 1.0 ? 2 : 0) << 2 * axis;
+  }
+  for (int i = 0; i < clip.plane_count; ++i) {
+    const ClipPlane& plane = scene.clip_planes[i];
+    const glm::dvec3 normal = glm::normalize(plane.normal);
+    clip.planes[i] = glm::dvec4(normal, -glm::dot(normal, space.from_world(plane.point)));
+  }
+  constexpr double face_voxels = 3.0;
+  if (clip.cut_faces != 0 || clip.plane_count > 0) {
+    clip.face_steps = static_cast<float>(std::max(face_voxels / space.step(), 2.0));
+  }
+  return clip;
+}
+
+}  // namespace volrender

@@ -1,0 +1,48 @@
+#pragma once
+
+// From a scene's world, in doubles, to the floats that kernels read.
+
+#include "kernels/march_params.hpp"
+#include "renderer/backend/renderer.hpp"
+
+namespace volrender {
+
+/// The world, moved to the volume's centre and scaled so that a step has length 1.
+class MarchSpace {
+ public:
+  MarchSpace(const Volume& volume, double step);
+
+  /// In world units.
+  double step_length() const { return step_length_; }
+  /// In smallest voxel spacings.
+  double step() const { return step_; }
+  /// The longest way through the volume, in steps.
+  double diameter() const { return diameter_; }
+  const glm::ivec3& dims() const { return dims_; }
+
+  glm::dvec3 from_world(const glm::dvec3& point) const { return (point - center_) / step_length_; }
+  glm::dvec3 from_voxels(const glm::dvec3& voxel) const;
+  glm::dvec3 to_voxels(const glm::dvec3& point) const;
+  /// To texture coordinates: voxel i reaches from i to i + 1.
+  Affine to_voxels() const { return {voxels_per_step_, 0.5 * glm::dvec3(dims_)}; }
+  const glm::dmat3& voxels_per_step() const { return voxels_per_step_; }
+
+ private:
+  glm::dvec3 center_;
+  glm::ivec3 dims_;
+  double step_;
+  double step_length_;
+  double diameter_;
+  glm::dmat3 voxels_per_step_;
+};
+
+/// The rays of a region of the picture, for tiles of `tile` pixels and cells of `cell_edge` voxels.
+View view_of(const Scene& scene, const MarchSpace& space, const PixelRegion& region, const glm::ivec2& tile,
+             int cell_edge);
+
+/// How many cells a slab can reach from the cell of its middle, from whatever side the volume is seen.
+int widest_slab_reach(const View& view, const Scene& scene, const MarchSpace& space, int cell_edge);
+
+Clip clip_of(const Scene& scene, const MarchSpace& space);
+
+}  // namespace volrender

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "renderer/backend/media.hpp"
+
+namespace volrender {
+
+/// The optical depth from each star, on a grid of its own over the cropped volume. Its cost does not grow
+/// with the volume.
+class Shadows {
+ public:
+  /// Completes a job with the voxels of each brick, and runs it.
+  using Gather = std::function<void(ExtinctionJob& job)>;
+
+  explicit Shadows(Device& device) : device_(device) {}
+
+  /// `format` is half4, or float4 for the baseline.
+  void update(const Scene& scene, const Media& media, const MarchSpace& space, TexelFormat format,
+              const Gather& gather);
+
+  /// Sets `to_shadow`, `shadow_cell` and `depths`.
+  void describe(const MarchSpace& space, StarField& stars) const;
+
+ private:
+  struct Group {
+    OwnedTexture depths;
+    Memo<std::pair<std::uint64_t, std::vector<glm::dvec3>>> memo;
+  };
+
+  void lay_out(const Scene& scene, const MarchSpace& space);
+  void gather_extinction(const Scene& scene, const Media& media, const Gather& gather);
+  void integrate_towards(const glm::dvec3& star, const Texture& depths);
+  void build_group(Group& group, TexelFormat format, const std::vector<glm::dvec3>& stars);
+  Affine nodes_to_march() const;
+
+  Device& device_;
+  std::optional<MarchSpace> space_;  ///< Whose steps the extinctions are for
+  glm::ivec3 nodes_{0};
+  glm::dvec3 first_voxel_{0.0};  ///< Where node 0 is, in texture coordinates
+  glm::dvec3 node_voxels_{1.0};  ///< From one node to the next
+  OwnedTexture extinctions_, spare_;
+  std::array<OwnedTexture, 4> parts_;
+  Memo<std::tuple<std::uint64_t, MediumSettings, Crop, std::vector<ClipPlane>, bool>> extinction_memo_;
+  std::map<TexelFormat, std::vector<Group>> groups_;
+  TexelFormat format_ = TexelFormat::half4;
+};
+
+}  // namespace volrender
