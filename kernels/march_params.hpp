@@ -78,6 +78,12 @@ struct DustMedium {
   float extinction = 0.0f;    ///< V band, at level 1
   glm::vec3 reddening{1.0f};  ///< Each colour's extinction over the V band's
   float albedo = 1.0f;
+  glm::vec3 emission{0.0f};  ///< Exposed radiance
+  /// Optional: light that has been scattered before, times the phase function towards the eye. Its cells span
+  /// the shadow grid.
+  Texture diffuse;
+  glm::vec3 diffuse_cells_per_node{1.0f};
+  float diffuse_scale = 0.0f;  ///< From its texels to exposed light
 };
 
 struct Display {

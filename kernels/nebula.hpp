@@ -79,7 +79,7 @@ class Nebula : public IntegratorBase {
     const Vec3 reddening(params.dust.reddening);
     const Scatter<is_plain(style)> phase(params.stars, extinction, reddening);
     const Vec3 point = ray.at(t);
-    const Vec3 light =
+    Vec3 light =
         sum_over_stars<style, factor>(params.stars, point, point, ray.direction, [&](const StarSample& star) {
           Real inverse_square = star.inverse_distance * star.inverse_distance;
           if constexpr (careful) {
@@ -91,10 +91,17 @@ class Nebula : public IntegratorBase {
                  (exp2(reddening * -star.depth) * phase(star.cosine) * inverse_square);
         });
     extra_fetches = extra_fetches + star_loop_fetches<is_plain(style)>(params.stars);
+    const DustMedium& dust = params.dust;
+    if (dust.diffuse.size.x != 0) {
+      const Vec3 node = transform(params.stars.to_shadow, point) - Vec3(0.5f);
+      light =
+          light + sample4(dust.diffuse, node * Vec3(dust.diffuse_cells_per_node)).xyz * dust.diffuse_scale;
+      extra_fetches = extra_fetches + 1.0f;
+    }
 
     const Vec3 depth = reddening * (extinction * length);
     const Vec3 taken{absorbed(depth.x), absorbed(depth.y), absorbed(depth.z)};
-    const Vec3 scattered = select(dusty, light * taken * params.dust.albedo, Vec3(0.0f));
+    const Vec3 scattered = select(dusty, (light * dust.albedo + Vec3(dust.emission)) * taken, Vec3(0.0f));
     if constexpr (style == Style::back_to_front) {
       radiance_ = radiance_ - radiance_ * taken + scattered;
     } else {

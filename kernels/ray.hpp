@@ -50,7 +50,7 @@ struct Interval {
 VOLRENDER_INLINE Real nonzero(Real rate) { return select(abs(rate) < 1e-20f, Real(1e-20f), rate); }
 
 template <bool with_faces>
-VOLRENDER_INLINE void clip_to_axis(Interval& interval, const MarchParams& params, int axis, Real origin,
+VOLRENDER_INLINE void clip_to_axis(Interval& interval, const auto& params, int axis, Real origin,
                                    Real direction) {
   const Clip& clip = params.clip;
   const Real inverse = 1.0f / nonzero(direction);
@@ -89,9 +89,9 @@ VOLRENDER_INLINE void clip_to_planes(Interval& interval, Vec3& exit, const Clip&
 /// A cutaway leaves a part of the ray before it and a part behind it.
 VOLRENDER_INLINE int part_count(const Clip& clip) { return clip.cutaway ? 2 : 1; }
 
-/// The stretch of the ray that is in the volume and survives clipping.
+/// The stretch of the ray that is in the volume and survives clipping. `params` has a `view` and a `clip`.
 template <bool with_faces>
-VOLRENDER_INLINE Interval clip_ray(const MarchParams& params, const Ray& ray, int part) {
+VOLRENDER_INLINE Interval clip_ray(const auto& params, const Ray& ray, int part) {
   Interval interval{0.0f, huge, Vec3(0.0f)};
   clip_to_axis<with_faces>(interval, params, 0, ray.origin_voxels.x, ray.direction_voxels.x);
   clip_to_axis<with_faces>(interval, params, 1, ray.origin_voxels.y, ray.direction_voxels.y);

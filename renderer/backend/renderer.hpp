@@ -43,6 +43,8 @@ struct DrawOptions {
   std::uint64_t cuda_surface = 0;
   /// Allows a rough frame where the exact one takes long. Drawing the same scene again improves it.
   bool progressive = false;
+  /// Shows only this level of a multi-resolution nebula, enlarged. 0 is the finest; other scenes ignore it.
+  std::optional<int> level;
 };
 
 /// Of the CUDA kernel that drew a frame.
@@ -58,6 +60,8 @@ struct FrameStats {
   double kernel_ms = 0.0;   ///< All the work that a new camera position needs; by CUDA events on a GPU
   double prepare_ms = 0.0;  ///< Rebuilding what other edits made stale
   bool exact = true;        ///< False while a progressive frame can still improve
+  float done = 1.0f;        ///< The share of a traced frame's paths that are in it
+  int levels = 0;           ///< Of a multi-resolution nebula
 };
 
 /// Draws scenes on one device. It keeps what it derives from a volume and a scene, and rebuilds only what a
@@ -76,7 +80,8 @@ class Renderer {
   FrameStats draw(const std::shared_ptr<const Volume>& volume, const Scene& scene,
                   const DrawOptions& options = {});
 
-  /// Copies the last frame, to host memory or that of its GPU: bytes for `display`, vectors for the other formats.
+  /// Copies the last frame, to host memory or that of its GPU: bytes for `display`, vectors for the other
+  /// formats.
   void read(std::span<std::uint8_t> rgba);
   void read(std::span<glm::vec4> pixels);
 

@@ -80,6 +80,7 @@ struct Dust {
   double albedo = 0.6;
   double g = 0.6;
   double rv = 3.1;
+  glm::dvec3 emission{0.0};  ///< The radiance that opaque dust gives off by itself
 
   bool operator==(const Dust&) const = default;
 };
@@ -142,7 +143,8 @@ struct Scene {
   Dust dust;
   Scattering scattering = Scattering::multiple;
   bool show_stars = false;
-  int samples = 64;  ///< Paths per pixel with traced lighting
+  int samples = 64;     ///< Paths per pixel with traced lighting
+  glm::dvec3 sky{1.0};  ///< The colour of the light that surrounds a traced scan, times `material.ambient`
 
   Camera camera;
   double step = 0.5;  ///< In units of the smallest voxel spacing
@@ -161,6 +163,10 @@ inline bool is_projection(Mode mode) {
 
 inline bool is_star_lit(const Scene& scene) {
   return scene.lighting == Lighting::stars || scene.lighting == Lighting::traced;
+}
+
+inline bool is_traced(const Scene& scene) {
+  return scene.lighting == Lighting::traced && !is_projection(scene.mode);
 }
 
 }  // namespace volrender

@@ -86,6 +86,7 @@ static void describe(Fields& field, Dust& dust) {
   field("albedo", dust.albedo, fraction);
   field("g", dust.g, {-1.0 + 1e-9, 1.0 - 1e-9, "above -1 and below 1"});
   field("rv", dust.rv, {1.0, 10.0});
+  field("emission", dust.emission, not_negative);
 }
 
 static void describe(Fields& field, Crop& crop) {
@@ -148,6 +149,7 @@ static void describe(Fields& field, Scene& scene, SceneExtras& extras) {
   field("scattering", scene.scattering);
   field("show_stars", scene.show_stars);
   field("samples", scene.samples, {1, 1 << 24});
+  field("sky", scene.sky, not_negative);
 
   field("camera", scene.camera);
   field("view", extras.view);
