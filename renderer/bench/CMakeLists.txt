@@ -1,6 +1,3 @@
-if(NOT TARGET volrender_backend)
-  return()
-endif()
 # Timing, reports and the reading of built code, which know nothing of the renderer.
 volrender_library(measure listing.cpp loops.cpp publisher.cpp report.cpp report_html.cpp report_json.cpp timing.cpp)
 target_link_libraries(volrender_measure PRIVATE volrender_output nlohmann_json::nlohmann_json)

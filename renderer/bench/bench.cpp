@@ -17,8 +17,8 @@
 namespace volrender {
 namespace {
 
-// With loading, counting and proof, these add up to less than a minute.
-constexpr double most_race_seconds = 16.0;
+// With loading, counting and proof, a race takes less than a minute.
+constexpr double most_race_seconds = 28.0;
 constexpr double sweep_seconds = 5.0;
 constexpr double tuning_seconds = 6.0;
 
@@ -60,8 +60,9 @@ bool time_variants(Report& report, Orbit& orbit, const BenchOptions& options, co
         orbit.affordable_size(options_of(entrants), options.seconds.value_or(most_race_seconds));
   }
   if (orbit.scene.size != scene_size) {
-    report.notes.push_back(
-        fmt::format("The scene's size is {0}; --size {0} times it at that.", text_of(scene_size)));
+    report.notes.push_back(fmt::format(
+        "The scene's size is {0}; --size {0} times it at that. Small pictures gain less from skipping.",
+        text_of(scene_size)));
   }
   if (saved) check_comparable(*saved, orbit, entrants);
   report.facts = facts_of(orbit);

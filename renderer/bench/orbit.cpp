@@ -16,7 +16,7 @@ namespace volrender {
 namespace {
 
 constexpr double gpu_warm_up_seconds = 0.1;  // For its clocks to rise
-constexpr int wanted_rounds = 8;
+constexpr int wanted_rounds = 4;
 
 #if VOLRENDER_HAS_CUDA
 struct ProfilerRange {
@@ -63,7 +63,7 @@ std::vector<Timing> Orbit::race(std::span<const DrawOptions> entrants, double se
 glm::ivec2 Orbit::affordable_size(std::span<const DrawOptions> entrants, double seconds) const {
   const double allowed_ms = 1000.0 * seconds / (wanted_rounds * views);
   constexpr double least_side = 32.0;
-  // Small pictures cost more for each pixel, so the size is approached from below, by doubling.
+  // Small pictures cost more for each pixel, so the size is approached from below.
   Orbit probe = *this;
   double scale = std::min(1.0, least_side / std::max(scene.size.x, scene.size.y));
   while (scale < 1.0) {
@@ -71,8 +71,8 @@ glm::ivec2 Orbit::affordable_size(std::span<const DrawOptions> entrants, double 
     double spent_ms = 0.0;
     for (const DrawOptions& options : entrants) spent_ms += probe.draw(options).kernel_ms;
     const double growth = std::sqrt(allowed_ms / spent_ms);
-    if (growth < 2.0) return scaled(scene.size, std::min(1.0, scale * std::max(growth, 1.0)));
-    scale *= 2.0;
+    if (growth < 1.15) return probe.scene.size;
+    scale *= std::min(growth, 2.0);
   }
   return scene.size;
 }

@@ -49,7 +49,9 @@ bool report_changes(Report& report, const SavedRun& saved, std::span<const Varia
     const Timing* before = saved_timing(saved, result.entrant.variant);
     if (before == nullptr) continue;
     const Timing& now = result.timing;
-    const bool slower = is_slower(now, *before, margin);
+    // Few rounds give an interval wide enough to hide any change, but noise only ever adds time.
+    const bool always_slower = now.best_round_ms > (1.0 + margin) * (before->mean_ms + before->interval_ms);
+    const bool slower = always_slower || is_slower(now, *before, margin);
     if (slower) regressions.push_back(label_of(result.entrant.variant));
     append(table.rows.emplace_back(variant_entries(result.entrant.variant, result.drawn_by)),
            {{"saved_mean_ms", "saved ms", before->mean_ms},

@@ -90,7 +90,7 @@ std::string standing(const Timing& timing, const Timing& fastest) {
   if (!is_slower(timing, fastest)) return "tie";
   const double ratio = timing.mean_ms / fastest.mean_ms;
   return ratio < 2.0 ? fmt::format("{:.0f}% slower", 100.0 * (ratio - 1.0))
-                     : fmt::format("{:.1f}x slower", ratio);
+                     : fmt::format("{:.1f}x as long", ratio);
 }
 
 Row build_facts() {

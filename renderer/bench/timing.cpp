@@ -62,6 +62,7 @@ Timing summarize(std::span<const std::vector<double>> rounds) {
           .median_ms = quantile(frames, 0.5),
           .p95_ms = quantile(frames, 0.95),
           .worst_view_ms = std::ranges::max(view_means),
+          .best_round_ms = mean_of(*std::ranges::min_element(rounds, {}, mean_of)),
           .rounds = static_cast<int>(rounds.size())};
 }
 
@@ -91,7 +92,7 @@ std::vector<Timing> measure(std::span<const Contender> contenders, const Budget&
 }
 
 bool is_slower(const Timing& a, const Timing& b, double margin) {
-  return a.mean_ms - b.mean_ms > std::max(std::hypot(a.interval_ms, b.interval_ms), margin * b.mean_ms);
+  return a.mean_ms - b.mean_ms > std::max(a.interval_ms + b.interval_ms, margin * b.mean_ms);
 }
 
 }  // namespace volrender

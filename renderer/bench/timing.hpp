@@ -13,6 +13,7 @@ struct Timing {
   double median_ms = 0.0;
   double p95_ms = 0.0;
   double worst_view_ms = 0.0;  ///< The largest of the views' means
+  double best_round_ms = 0.0;  ///< The smallest of the rounds' means
   int rounds = 0;
 };
 
@@ -35,7 +36,8 @@ std::vector<Timing> measure(std::span<const Contender> contenders, const Budget&
 /// Copies of one kernel differ by about this share of their time, by where they lie in memory.
 inline constexpr double tie_margin = 0.02;
 
-/// Whether `a` takes longer than `b` by more than their intervals explain, and by more than `margin` of `b`.
+/// Whether `a` takes longer than `b` by more than `margin` of `b`, and their intervals do not overlap. That
+/// is stricter than 95%, at which one of twenty equal variants would be called slower.
 bool is_slower(const Timing& a, const Timing& b, double margin = tie_margin);
 
 }  // namespace volrender

@@ -46,7 +46,7 @@ std::string description_of(const DrawOptions& options) {
 void tune(Report& report, const Orbit& orbit, Tuning& tuning, double seconds) {
   const std::vector<DrawOptions> entrants = named_variants(orbit.scene);
   Orbit track = orbit;
-  track.scene.size = orbit.affordable_size(entrants, orbit.on_gpu() ? 4.0 * seconds : seconds / 2.0);
+  track.scene.size = orbit.affordable_size(entrants, orbit.on_gpu() ? 2.0 * seconds : seconds / 2.0);
   std::vector<Lap> heats = fastest_first(track, entrants, seconds / 2.0);
   heats.resize(std::min(heats.size(), finalist_count));
 

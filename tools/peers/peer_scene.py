@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Vector = NDArray[np.float64]
+WHOLE = {"low": [0, 0, 0], "high": [1, 1, 1]}
 
 
 @dataclass
@@ -48,6 +49,10 @@ def read_scene(scene_file: Path, info_file: Path) -> PeerScene:
         "lighting none or headlight": scene["lighting"] in ("none", "headlight"),
         "a perspective camera": "fov" in scene["camera"],
         "no clip planes": not scene.get("clip_planes"),
+        "no crop": scene.get("crop", WHOLE) == WHOLE,
+        "density 1": scene.get("density", 1) == 1,
+        "linear interpolation": scene.get("interpolation", "linear") == "linear",
+        "no gradient opacity": not scene.get("transfer", {}).get("gradient_opacity"),
     }
     if unmet := [need for need, met in needs.items() if not met]:
         raise ValueError("the comparison needs " + " and ".join(unmet))
