@@ -15,6 +15,14 @@ set(CMAKE_BUILD_RPATH "$ORIGIN/lib")
 add_link_options($<HOST_LINK:LINKER:--disable-new-dtags>)
 # Targets with loops over voxels or pixels ask for -O3 themselves; it only slows the others' build.
 string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+# A project that fetches this one often has no build type, and an unoptimised marcher is of no use.
+add_compile_options("$<$<CONFIG:>:-O2;-DNDEBUG>")
+
+if(VOLRENDER_SANITIZE)
+  set(sanitizers -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizers};-g1;-fno-omit-frame-pointer>")
+  add_link_options("$<HOST_LINK:${sanitizers}>")
+endif()
 
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)

@@ -12,6 +12,7 @@ endif()
 execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_banner)
 if(nvcc_banner MATCHES "release ([0-9.]+)" AND CMAKE_MATCH_1 VERSION_LESS 12)
   message(NOTICE "CUDA ${CMAKE_MATCH_1} has no C++20, which came with 12.0: this build renders on the CPU only.")
+  set(CMAKE_CUDA_COMPILER CMAKE_CUDA_COMPILER-NOTFOUND CACHE FILEPATH "" FORCE) # So that a newer one is found later
   return()
 endif()
 
@@ -21,6 +22,11 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   string(REGEX MATCHALL "[0-9]+\\.[0-9]" architectures "${capabilities}")
   string(REPLACE "." "" architectures "${architectures}")
   list(REMOVE_DUPLICATES architectures)
+  # The card may be newer or older than the toolkit.
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known)
+  string(REGEX MATCHALL "[0-9]+" known "${known}")
+  list(JOIN known "|" known)
+  list(FILTER architectures INCLUDE REGEX "^(${known})$")
   if(NOT architectures)
     set(architectures 75) # Turing; its PTX runs on every later card
   endif()

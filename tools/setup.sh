@@ -1,8 +1,8 @@
 # shellcheck shell=bash
-# What tools/run, tools/test and .ci/run share. It writes only to standard error.
+# What the scripts in tools/ and .ci/run share. It writes only to standard error.
 
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
-build=$root/build
+build=$(cd "$root" && realpath -m "${VOLRENDER_BUILD:-build}")
 
 say() { printf '%s\n' "$*" >&2; }
 fail() {
