@@ -24,7 +24,7 @@ glm::dvec3 channel_color(int channel, int channels) {
 Transfer transfer_for(const Survey& survey, const Volume& volume, int channel, Mode mode) {
   const glm::dvec3 color = channel_color(channel, volume.channels);
   Transfer transfer = is_projection(mode)    ? projection_look(survey, volume, mode, color)
-                      : volume.channels == 1 ? automatic_look(survey, volume)
+                      : volume.channels == 1 ? automatic_look(survey).make(survey, volume)
                                              : channel_look(survey, volume, color);
   transfer.channel = channel;
   return transfer;
@@ -41,11 +41,13 @@ std::optional<int> thin_axis(const Volume& volume) {
   return std::nullopt;
 }
 
-/// A slab is seen nearly face on, as its slices are in other programs; anything else from the front, the
-/// patient's left and above.
+/// A slab, or a microscope's stack of far-apart slices, is seen nearly face on, as in other programs;
+/// anything else from the front, the patient's left and above.
 Camera first_direction(const Volume& volume) {
-  const std::optional<int> thin = thin_axis(volume);
-  if (!thin) return orbit({.position = {0, -1, 0}, .up = {0, 0, 1}}, 35.0, 22.0);
+  const glm::dvec3 spacing = volume.geometry.spacing();
+  const bool stack = !volume.anatomical && spacing.z > 2.5 * std::max(spacing.x, spacing.y);
+  const std::optional<int> thin = stack ? thin_axis(volume).value_or(2) : thin_axis(volume);
+  if (!thin) return orbit({.position = {0, -1, 0}, .up = {0, 0, 1}}, 42.0, 20.0);
   const Camera faces[] = {{.position = {1, 0, 0}, .up = {0, 0, 1}},
                           {.position = {0, -1, 0}, .up = {0, 0, 1}},
                           {.position = {0, 0, -1}, .up = {0, -1, 0}}};
@@ -69,21 +71,37 @@ struct Subject {
   }
 };
 
+/// Slides the target along `up` until the points reach as far above the picture's middle as below it. It
+/// stays on the axis that a turntable goes around.
+glm::dvec3 balanced_target(const Camera& camera, std::span<const glm::dvec3> points) {
+  const CameraBasis basis = basis_of(camera);
+  double top = -HUGE_VAL;
+  double bottom = HUGE_VAL;
+  for (const glm::dvec3& point : points) {
+    const double slope =
+        glm::dot(point - camera.position, basis.up) / glm::dot(point - camera.position, basis.forward);
+    top = std::max(top, slope);
+    bottom = std::min(bottom, slope);
+  }
+  return camera.target + 0.5 * (top + bottom) * glm::distance(camera.position, camera.target) * camera.up;
+}
+
 /// Frames the subject, unless that is so small that the survey may have missed parts of it.
 Camera first_camera(const Volume& volume, const Subject& subject, const glm::ivec2& size) {
   const Camera whole = fit(first_direction(volume), volume, size);
   if (subject.points.size() < 200) return whole;
+  Camera close = fit(whole, 0.5 * (subject.low + subject.high), subject.points, size);
+  close = fit(close, balanced_target(close, subject.points), subject.points, size);
   // The samples stand for cells that reach beyond them.
   const int side = std::min({volume.dims.x, volume.dims.y, 25});
-  const Camera close =
-      zoom(fit(whole, 0.5 * (subject.low + subject.high), subject.points, size), side / (side + 1.5));
+  close = zoom(close, side / (side + 2.0));
   const double gain = height_at_target(whole) / height_at_target(close);
-  return gain > 1.15 && gain < 4.0 ? close : whole;
+  return gain > 1.0 && gain < 4.0 ? close : whole;
 }
 
 /// A solid body hides its inside, so the upper corner that faces the camera is cut from it.
 void cut_away_corner(Scene& scene, const Subject& subject) {
-  const glm::dvec3 corner = glm::mix(subject.low, subject.high, glm::dvec3(0.42, 0.62, 0.52));
+  const glm::dvec3 corner = glm::mix(subject.low, subject.high, glm::dvec3(0.535, 0.635, 0.435));
   scene.clip_planes = {{corner, {1, 0, 0}}, {corner, {0, -1, 0}}, {corner, {0, 0, 1}}};
   scene.cutaway = true;
 }
@@ -112,6 +130,7 @@ Scene default_scene(const Volume& volume, const glm::ivec2& size, Mode mode) {
   }
   const Survey& survey = surveys.front();
   scene.iso_value = survey.kind == DataKind::ct ? survey.water + 300.0 : survey.threshold;
+  scene.material = mode == Mode::iso ? solid_material : automatic_look(survey).material;
   scene.dust.extinction = default_extinction(survey, volume);
   scene.camera = first_camera(volume, mode == Mode::nebula ? Subject{} : subject, size);
   if (mode == Mode::nebula) {
@@ -122,9 +141,11 @@ Scene default_scene(const Volume& volume, const glm::ivec2& size, Mode mode) {
   } else if (!is_projection(mode) && volume.channels == 1 && survey.kind != DataKind::constant) {
     if (survey.kind == DataKind::labels && mode == Mode::composite)
       scene.interpolation = Interpolation::nearest;
-    const bool solid = survey.share_in({survey.threshold, HUGE_VAL}) > 0.15;
-    if (survey.kind == DataKind::anatomy && solid && !thin_axis(volume)) cut_away_corner(scene, subject);
-    set_lighting(scene, volume, Lighting::stars);
+    const bool solid =
+        survey.kind == DataKind::anatomy && survey.share_in({survey.threshold, HUGE_VAL}) > 0.15;
+    if (solid && !thin_axis(volume)) cut_away_corner(scene, subject);
+    // The face of a solid slab is a slice, which has no shape to light.
+    if (!solid || !thin_axis(volume) || mode == Mode::iso) set_lighting(scene, volume, Lighting::stars);
   } else if (mode == Mode::iso) {
     scene.lighting = Lighting::headlight;
   }
@@ -157,6 +178,7 @@ void set_mode(Scene& scene, const Volume& volume, Mode mode) {
   if (scene.transfers == before.transfers) {
     follow(&Scene::lighting);
     follow(&Scene::interpolation);
+    follow(&Scene::material);
     if (scene.clip_planes == before.clip_planes) scene.cutaway = after.cutaway;
     follow(&Scene::clip_planes);
     follow(&Scene::camera);

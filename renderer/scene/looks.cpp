@@ -11,7 +11,7 @@ namespace {
 
 using Points = std::vector<TransferPoint>;
 
-constexpr glm::dvec3 ivory{1.0, 0.96, 0.88};
+constexpr glm::dvec3 ivory{0.9, 0.86, 0.78};
 constexpr glm::dvec3 skin{0.92, 0.66, 0.52};
 constexpr glm::dvec3 flesh{0.78, 0.3, 0.24};
 
@@ -58,8 +58,8 @@ Transfer hounsfield(Points points, const Survey& survey, const Volume& volume) {
 }
 
 Transfer ct_bone(const Survey& survey, const Volume& volume) {
-  return hounsfield({{150, {0.8, 0.5, 0.36}, 0.0}, {320, {0.94, 0.82, 0.66}, 0.45}, {700, ivory, 0.9}},
-                    survey, volume);
+  return hounsfield({{150, {0.8, 0.5, 0.36}, 0.0}, {320, {0.86, 0.75, 0.6}, 0.45}, {700, ivory, 0.9}}, survey,
+                    volume);
 }
 
 Transfer ct_skin(const Survey& survey, const Volume& volume) {
@@ -101,15 +101,18 @@ Transfer ct_translucent(const Survey& survey, const Volume& volume) {
       survey, volume);
 }
 
-/// Nearly opaque, so that cut faces show the values as a slice would.
+/// Nearly opaque, so that cut faces show the values as a slice would. Skin and fluid are cool, against the
+/// warm tissue within.
 Transfer tissue(const Survey& survey, const Volume& volume) {
   const ValueRange values{survey.range.low, survey.bright_quantile(0.5)};
-  return {.points = {{values.at(0.3), {0.72, 0.42, 0.36}, 0.0},
-                     {values.at(0.55), {0.8, 0.5, 0.42}, 0.6},
-                     {values.at(0.9), {0.78, 0.5, 0.46}, 0.9},
-                     {values.at(1.15), {1.0, 0.92, 0.8}, 0.9},
-                     {values.at(1.8), {1.0, 0.88, 0.62}, 0.9}},
-          .unit_distance = volume.radius() / 200.0};
+  return {.points = {{values.at(0.32), {0.34, 0.52, 0.66}, 0.0},
+                     {values.at(0.56), {0.32, 0.48, 0.62}, 0.9},
+                     {values.at(0.73), {0.34, 0.2, 0.28}, 0.9},
+                     {values.at(0.95), {0.85, 0.38, 0.26}, 0.9},
+                     {values.at(1.13), {1.0, 0.7, 0.4}, 0.9},
+                     {values.at(1.31), {1.0, 0.94, 0.78}, 0.9},
+                     {values.at(1.9), {1.0, 0.97, 0.9}, 0.9}},
+          .unit_distance = volume.radius() / 280.0};
 }
 
 /// From a little above the ground to the brightest values.
@@ -188,49 +191,59 @@ Transfer labels(const Survey& survey, const Volume& volume) {
   return with_depth(std::move(points), 20.0, survey, volume);
 }
 
-constexpr std::array<Look, 14> all_looks{{
-    {{"auto", "Chosen from the data"}, automatic_look},
-    {{"ct-bone", "Bone", true}, ct_bone},
-    {{"ct-skin", "The body's surface, with tissues on cut faces", true}, ct_skin},
-    {{"ct-soft-tissue", "Muscle and organs, without skin and fat", true}, ct_soft_tissue},
-    {{"ct-vessels", "Vessels filled with contrast, and bone", true}, ct_vessels},
-    {{"ct-lung", "Lung tissue and airways", true}, ct_lung},
-    {{"ct-translucent", "Bone under translucent skin", true}, ct_translucent},
-    {{"mri", "Solid tissue, for cutting into"}, tissue},
-    {{"glow", "Bright things on a dark ground"}, glow},
-    {{"inverted", "Dark things on a bright ground"}, inverted},
-    {{"surface", "An opaque surface between dark and bright"}, surface},
-    {{"fog", "Everything, thinly"}, fog},
-    {{"diverging", "Negative values blue, positive red, zero clear"}, diverging},
-    {{"labels", "A colour for each whole number"}, labels},
+/// Cut faces lie in each other's shadow, and clouds must also shine by themselves.
+constexpr Material cut_material{.ambient = 0.19, .diffuse = 0.98, .specular = 0.25, .shininess = 24};
+constexpr Material cloud_material{.ambient = 0.62, .diffuse = 0.62, .specular = 0.1, .shininess = 24};
+
+constexpr std::array<Look, 13> all_looks{{
+    {{"ct-bone", "Bone", true}, ct_bone, solid_material},
+    {{"ct-skin", "The body's surface, with tissues on cut faces", true}, ct_skin, solid_material},
+    {{"ct-soft-tissue", "Muscle and organs, without skin and fat", true}, ct_soft_tissue, solid_material},
+    {{"ct-vessels", "Vessels filled with contrast, and bone", true}, ct_vessels, solid_material},
+    {{"ct-lung", "Lung tissue and airways", true}, ct_lung, cloud_material},
+    {{"ct-translucent", "Bone under translucent skin", true}, ct_translucent, solid_material},
+    {{"mri", "Solid tissue, for cutting into"}, tissue, cut_material},
+    {{"glow", "Bright things on a dark ground"}, glow, cloud_material},
+    {{"inverted", "Dark things on a bright ground"}, inverted, cloud_material},
+    {{"surface", "An opaque surface between dark and bright"}, surface, solid_material},
+    {{"fog", "Everything, thinly"}, fog, cloud_material},
+    {{"diverging", "Negative values blue, positive red, zero clear"}, diverging, cloud_material},
+    {{"labels", "A colour for each whole number"}, labels, solid_material},
 }};
+
+std::string_view look_name_for(const Survey& survey) {
+  switch (survey.kind) {
+    case DataKind::empty:
+    case DataKind::constant:
+      return "fog";
+    case DataKind::mask:
+      return "surface";
+    case DataKind::labels:
+      return "labels";
+    case DataKind::ct:
+      return survey.range.high > survey.water + 300 ? "ct-bone" : "ct-skin";
+    case DataKind::anatomy:
+      return "mri";
+    case DataKind::bipolar:
+      return "diverging";
+    case DataKind::dark:
+      return "inverted";
+    case DataKind::bright:
+      break;
+  }
+  return "glow";
+}
 
 }  // namespace
 
 std::span<const Look> looks() { return all_looks; }
 
-Transfer automatic_look(const Survey& survey, const Volume& volume) {
-  switch (survey.kind) {
-    case DataKind::empty:
-    case DataKind::constant:
-      return fog(survey, volume);
-    case DataKind::mask:
-      return surface(survey, volume);
-    case DataKind::labels:
-      return labels(survey, volume);
-    case DataKind::ct:
-      return survey.range.high > survey.water + 300 ? ct_bone(survey, volume) : ct_skin(survey, volume);
-    case DataKind::anatomy:
-      return tissue(survey, volume);
-    case DataKind::bipolar:
-      return diverging(survey, volume);
-    case DataKind::dark:
-      return inverted(survey, volume);
-    case DataKind::bright:
-      break;
-  }
-  return glow(survey, volume);
+const Look* look_named(std::string_view name) {
+  const auto* found = std::ranges::find(all_looks, name, [](const Look& look) { return look.info.name; });
+  return found == all_looks.end() ? nullptr : found;
 }
+
+const Look& automatic_look(const Survey& survey) { return *look_named(look_name_for(survey)); }
 
 Transfer channel_look(const Survey& survey, const Volume& volume, const glm::dvec3& color) {
   const ValueRange values = bright_values(survey);

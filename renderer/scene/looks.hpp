@@ -12,12 +12,19 @@ namespace volrender {
 struct Look {
   PresetInfo info;
   Transfer (*make)(const Survey&, const Volume&);
+  Material material;
 };
+
+/// For surfaces, which the lights shape.
+inline constexpr Material solid_material{.ambient = 0.15, .diffuse = 0.72, .specular = 0.16, .shininess = 24};
 
 std::span<const Look> looks();
 
+/// Null if there is none.
+const Look* look_named(std::string_view name);
+
 /// The look that suits the kind of data, for a channel shown alone in composite mode.
-Transfer automatic_look(const Survey& survey, const Volume& volume);
+const Look& automatic_look(const Survey& survey);
 
 /// For one of several channels: a single colour that grows denser with the value.
 Transfer channel_look(const Survey& survey, const Volume& volume, const glm::dvec3& color);

@@ -26,7 +26,7 @@ void keep_visible(Scene& scene, const Transfer& transfer) {
 }  // namespace
 
 std::vector<PresetInfo> presets() {
-  std::vector<PresetInfo> infos;
+  std::vector<PresetInfo> infos{{"auto", "Chosen from the data"}};
   for (const Look& look : looks()) infos.push_back(look.info);
   return infos;
 }
@@ -47,19 +47,18 @@ void apply_preset(Scene& scene, const Volume& volume, const std::string& name, i
     }
     return keep_visible(scene, transfer);
   }
-  if (name == "auto") {
-    transfer = default_transfer(volume, channel, scene.mode);
+  if (name == "auto" || look_named(name) != nullptr) {
+    const Survey survey = survey_of(volume, channel);
+    const Look& look = name == "auto" ? automatic_look(survey) : *look_named(name);
+    transfer = name == "auto" ? default_transfer(volume, channel, scene.mode) : look.make(survey, volume);
+    transfer.channel = channel;
+    scene.interpolation = look.info.name == "labels" ? Interpolation::nearest : Interpolation::linear;
+    // A material of the user's own stays.
+    if (std::ranges::count(looks(), scene.material, &Look::material) > 0) scene.material = look.material;
     return;
   }
   std::vector<std::string_view> names;
-  for (const Look& look : looks()) {
-    names.push_back(look.info.name);
-    if (look.info.name != name) continue;
-    transfer = look.make(survey_of(volume, channel), volume);
-    transfer.channel = channel;
-    scene.interpolation = name == "labels" ? Interpolation::nearest : Interpolation::linear;
-    return;
-  }
+  for (const PresetInfo& preset : presets()) names.push_back(preset.name);
   for (const std::string_view map : color_map_names()) {
     names.push_back(map);
     if (map == name) return apply_color_map(transfer, color_map(map));

@@ -83,6 +83,7 @@ Scene complete(const Json& json, const fs::path& folder, const Volume& volume,
              .camera = fit(first.camera, volume, given.size),
              .stop_opacity = first.stop_opacity};
     if (!has("transfer")) scene.interpolation = first.interpolation;
+    if (!has("transfer") && !has("lighting") && !has("material")) scene.material = first.material;
     if (!has("transfer") || scene.mode == Mode::nebula) scene.lighting = first.lighting;
   }
   if (has("clip_planes")) scene.cutaway = false;

@@ -32,9 +32,9 @@ struct RigPlace {
 
 RigPlace rig_place(int index) {
   // A key, a fill and two rims for the first view; the rest keep every other side lit.
-  constexpr RigPlace studio[] = {{-42, 38, 1.0, 5600},   {55, 8, 0.3, 9000},    {140, 30, 0.6, 12000},
-                                 {-135, 20, 0.5, 5000},  {8, -35, 0.14, 4500},  {20, 78, 0.25, 6500},
-                                 {-85, -15, 0.14, 7500}, {180, -35, 0.25, 6000}};
+  constexpr RigPlace studio[] = {{-18, 30, 1.0, 5900},  {44, 8, 0.55, 6500},  {125, 25, 0.9, 12000},
+                                 {-128, 15, 0.7, 4800}, {0, -28, 0.14, 6000}, {25, 65, 0.12, 6500},
+                                 {-65, -5, 0.22, 7000}, {180, -30, 0.3, 6500}};
   if (index < std::ssize(studio)) return studio[index];
   const double height = 2.0 * std::fmod(index * std::numbers::sqrt2, 1.0) - 1.0;
   return {index * 137.508, glm::degrees(std::asin(height)), 0.12, 6500};

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "renderer/scene/animation.hpp"
 #include "renderer/scene/camera.hpp"
 #include "renderer/scene/defaults.hpp"

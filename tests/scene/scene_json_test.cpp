@@ -111,7 +111,8 @@ TEST(SceneFile, ATransferOrCameraBringsNothingElse) {
        {R"("transfer": {"points": [[0, 1, 1, 1, 0.1]]})", R"("camera": {"position": [0, -50, 0]})"}) {
     const Scene scene = scene_with(keys);
     EXPECT_EQ(scene.lighting, keys[1] == 't' ? Lighting::none : Lighting::stars);
-    EXPECT_TRUE(scene.clip_planes.empty() && scene.material == Material{});
+    EXPECT_EQ(scene.material == Material{}, scene.lighting == Lighting::none);
+    EXPECT_TRUE(scene.clip_planes.empty());
     EXPECT_EQ(scene.camera.target, balls().center());
     EXPECT_EQ(scene.stop_opacity, 0.99);
   }
