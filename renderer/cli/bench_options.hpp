@@ -14,15 +14,15 @@ namespace volrender {
 /// Adds the options that only benchmarks have. The caller fills in `style`, `unroll`, `size_given` and
 /// `json`.
 inline void add_bench_options(CLI::App& app, BenchOptions& options) {
-  CLI::App& group = *app.add_option_group("Benchmarks");
-  group.add_flag("--bench", options.bench, "Time the variants while the camera orbits, and recommend one");
-  group.add_option("--frames", options.frames, "Views around the orbit (default 8)")
+  app.option_defaults()->group("Benchmarks");
+  app.add_flag("--bench", options.bench, "Time the variants while the camera orbits, and recommend one");
+  app.add_option("--frames", options.frames, "Views around the orbit (default 8)")
       ->type_name("N")
       ->check(CLI::Range(1, 3600).description(""));
-  group.add_option("--seconds", options.seconds, "Time to spend measuring (default: until steady)")
+  app.add_option("--seconds", options.seconds, "Time to spend measuring (default: until steady)")
       ->type_name("S")
       ->check(CLI::Range(0.0, 86400.0).description(""));
-  group.add_flag("--csv", options.csv, "Print the benchmark as CSV")->excludes(app.get_option("--json"));
+  app.add_flag("--csv", options.csv, "Print the benchmark as CSV")->excludes(app.get_option("--json"));
 
   static const std::map<std::string, std::vector<Sweep>> sweeps{
       {"unroll", {Sweep::unroll}},
@@ -30,35 +30,32 @@ inline void add_bench_options(CLI::App& app, BenchOptions& options) {
       {"block", {Sweep::block}},
       {"size", {Sweep::size}},
       {"all", {Sweep::unroll, Sweep::stars, Sweep::block, Sweep::size}}};
-  group
-      .add_option_function<std::vector<std::string>>(
-          "--sweep",
-          [&options](const std::vector<std::string>& names) {
-            for (const std::string& name : names) {
-              for (const Sweep sweep : sweeps.at(name)) options.sweeps.push_back(sweep);
-            }
-          },
-          "Also vary these: unroll, stars, block, size or all")
+  app.add_option_function<std::vector<std::string>>(
+         "--sweep",
+         [&options](const std::vector<std::string>& names) {
+           for (const std::string& name : names) {
+             for (const Sweep sweep : sweeps.at(name)) options.sweeps.push_back(sweep);
+           }
+         },
+         "Also vary these: unroll, stars, block, size or all")
       ->type_name("A,B")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->check(CLI::IsMember(sweeps).description(""));
-  group
-      .add_option_function<std::array<int, 2>>(
-          "--block",
-          [&options](const std::array<int, 2>& size) {
-            options.block = {size[0], size[1]};
-          },
-          "Pixels of a CUDA block, in whole warps of 8x4")
+  app.add_option_function<std::array<int, 2>>(
+         "--block",
+         [&options](const std::array<int, 2>& size) {
+           options.block = {size[0], size[1]};
+         },
+         "Pixels of a CUDA block, in whole warps of 8x4")
       ->type_name("WxH")
       ->delimiter('x');
-  group.add_option("--report", options.report, "Write the benchmark as a web page with charts")
+  app.add_option("--report", options.report, "Write the benchmark as a web page with charts")
       ->type_name("FILE.html");
-  group.add_option("--against", options.against, "Exit 1 if slower than this saved --bench --json run")
+  app.add_option("--against", options.against, "Exit 1 if slower than this saved --bench --json run")
       ->type_name("FILE.json");
-  group.add_flag("--kernel-code", options.code,
-                 "Show how each CUDA kernel was really unrolled; needs no GPU");
-  group.add_flag("--tune", options.tune, "Find the fastest variant and block; `auto` then uses them");
+  app.add_flag("--kernel-code", options.code, "Show how each CUDA kernel was really unrolled; needs no GPU");
+  app.add_flag("--tune", options.tune, "Find the fastest variant and block; `auto` then uses them");
 }
 
 }  // namespace volrender

@@ -189,7 +189,7 @@ void show_window([[maybe_unused]] const Options& options, [[maybe_unused]] const
               .variant = variant_of(options),
               .block = options.bench.block});
 #else
-  throw NoDisplay("this build has no window");
+  throw NoDisplay("this build cannot open a display");
 #endif
 }
 

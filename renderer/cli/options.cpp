@@ -250,6 +250,25 @@ void add_renderer(const Group& group, Options& options) {
                });
 }
 
+/// The manual page and the shell completions are made from this layout.
+std::string help_for(const CLI::App& app) {
+  std::string text =
+      "Usage: volrender [INPUT] [options]\n\n"
+      "Renders a volume in a window or, given an action, to pictures and movies.\n"
+      "INPUT is a volume file, a folder of slices, a scene (.json) or a PNG that holds one.\n"
+      "To try it: volrender --example head\n";
+  std::string group;
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->get_positional()) continue;
+    if (group != option->get_group()) text += fmt::format("\n{}:\n", group = option->get_group());
+    const std::string value = option->get_items_expected_max() == 0 ? "" : option->get_type_name();
+    const std::string letter = option->get_snames().empty() ? "" : "-" + option->get_snames().front() + ",";
+    text +=
+        fmt::format("  {:24}  {}\n", letter + option->get_name() + " " + value, option->get_description());
+  }
+  return text + "\nExit status: 0 done, 1 failed or mismatched, 2 wrong usage.\n";
+}
+
 void check_combination(const Options& options) {
   const auto require = [](bool holds, const char* rule) {
     if (!holds) throw UsageError(rule);
@@ -276,13 +295,13 @@ void check_combination(const Options& options) {
 
 std::optional<Options> parse_options(int argc, const char* const* argv) {
   Options options;
-  CLI::App app("Renders a volume in a window, or to pictures and movies.", "volrender");
-  app.get_formatter()->column_width(28);
-  app.set_version_flag("--version", "volrender " VOLRENDER_VERSION);
-  app.footer("With no action, the window opens. Exit status: 0 done, 1 failed or mismatched, 2 wrong usage.");
+  CLI::App app;
+  app.formatter_fn(
+      [](const CLI::App* self, Text /*name*/, CLI::AppFormatMode /*mode*/) { return help_for(*self); });
+  app.set_help_flag("-h,--help", "Print this help")->group("General");
+  app.set_version_flag("--version", "volrender " VOLRENDER_VERSION, "Print the version")->group("General");
   std::string input;
-  app.add_option("INPUT", input, "A volume file, a folder of slices, a scene (.json) or a PNG that holds one")
-      ->type_name("");
+  app.add_option("INPUT", input);
   add_actions({app, "Actions"}, options);
   add_reading({app, "Reading"}, options);
   add_look({app, "Look"}, options.changes);
