@@ -125,7 +125,7 @@ void draw_toolbar(Ui& ui, Workspace& work, const Rect& rect) {
   if (tools.add(icons::help, "Keys and mouse (F1)")) work.settings.help = true;
 
   ImGui::SetNextWindowSize({ui.px(340), 0.0F});
-  if (ImGui::BeginPopup("drafts")) {
+  if (ui.begin_popup("drafts")) {
     list_drafts(ui, work, 20);
     ImGui::EndPopup();
   }
@@ -174,7 +174,7 @@ void draw_welcome(Ui& ui, Workspace& work, const Rect& rect) {
   const Rect border = rect.inset(ui.px(24));
   ImGui::GetWindowDrawList()->AddRect(im(border.low), im(border.high), colors::control, ui.px(12), 0,
                                       ui.px(2));
-  ImGui::SetCursorPosY(rect.size().y * (work.drafts().empty() ? 0.38F : 0.28F));
+  ImGui::SetCursorPosY(rect.size().y * 0.28F);
   centered_text(ui, "Drop a volume here", colors::text, ui.fonts().title);
   centered_text(ui, "DICOM, NIfTI, NRRD, TIFF, MRC, FITS, NumPy or raw; a folder of slices; a saved scene",
                 colors::dim, ImGui::GetFont());
@@ -182,14 +182,19 @@ void draw_welcome(Ui& ui, Workspace& work, const Rect& rect) {
   center(ui.px(180));
   if (ui.button("Choose a file…", ui.px(180), true)) work.ask_to_open();
 
-  if (!work.drafts().empty()) {
-    ImGui::Dummy({0.0F, ui.px(24)});
-    center(ui.px(320));
-    ImGui::BeginChild("drafts", {ui.px(320), ui.px(200)});
-    ui.section("Unsaved edits from earlier");
-    list_drafts(ui, work, 5);
-    ImGui::EndChild();
+  ImGui::Dummy({0.0F, ui.px(24)});
+  center(ui.px(380));
+  ImGui::BeginChild("more", {ui.px(380), -ui.px(36)});
+  if (!work.examples.empty()) ui.section("Or try an example");
+  const float width = ui.share(3);
+  int column = 0;
+  for (const auto& [name, path] : work.examples) {
+    if (column++ % 3 != 0) ImGui::SameLine();
+    if (ui.button(name, width)) work.open(path);
   }
+  if (!work.drafts().empty()) ui.section("Unsaved edits from earlier");
+  list_drafts(ui, work, 5);
+  ImGui::EndChild();
   ImGui::End();
 }
 

@@ -36,7 +36,8 @@ void draw_size(Ui& ui, Workspace& work) {
   ui.toggle("Same shape as the window", settings.export_follows_view);
   if (settings.export_follows_view) size.y = side(size.x * view.y / view.x);
   ui.note(fmt::format("{:.1f} × {:.1f} cm at 300 dpi", size.x * 2.54 / 300, size.y * 2.54 / 300));
-  ui.slider("Supersampling", work.scene().supersampling, 1, most_supersampling, "%d a side");
+  int& rays = work.scene().supersampling;
+  ui.slider("Supersampling", rays, 1, most_supersampling, fmt::format("%d × {} rays a pixel", rays).c_str());
 }
 
 }  // namespace

@@ -77,7 +77,9 @@ std::optional<double> LiveView::seconds_to_next() const {
   if (worker_.busy()) return std::nullopt;
   if (!tasks_.empty()) return 0.0;
   if (!request_.volume || !failure_.empty() || (exact() && pace_ == Pace::on_change)) return std::nullopt;
-  if (!coarse()) return 0.0;
+  // On the CPU, improving a frame can take long, and would hold up the next edit's.
+  const bool refining = device_.backend == Backend::cpu ? shown_divisor_ > 0 && !exact() : coarse();
+  if (!refining) return 0.0;
   return std::max(0.0, std::chrono::duration<double>(changed_at_ + rest - Clock::now()).count());
 }
 

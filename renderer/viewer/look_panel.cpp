@@ -64,7 +64,9 @@ void use_preset(Workspace& work, const std::string& preset) {
 void draw_presets(Ui& ui, Workspace& work) {
   ui.next_unlabelled(ui.share(2));
   if (ui.begin_menu("Preset", "Preset")) {
-    for (const PresetInfo& preset : presets()) {
+    std::vector<PresetInfo> listed = presets();
+    if (work.volume().modality != Modality::ct) std::ranges::stable_sort(listed, {}, &PresetInfo::hounsfield);
+    for (const PresetInfo& preset : listed) {
       if (ui.item(std::string(preset.name))) use_preset(work, std::string(preset.name));
       ui.tooltip(std::string(preset.description));
     }

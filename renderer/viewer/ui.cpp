@@ -44,6 +44,7 @@ Rect last_item() { return {vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectM
 void Ui::reset(float scale) {
   if (scale != scale_) fonts_ = apply_theme(scale);
   scale_ = scale;
+  closing_popups_ = false;
   places_.clear();
 }
 
@@ -64,7 +65,6 @@ void Ui::begin_area(const char* name, const Rect& rect, glm::vec2 padding_points
 void Ui::begin_card(const char* name, glm::vec2 at, glm::vec2 pivot, float width_points) {
   ImGui::SetNextWindowPos(im(at), ImGuiCond_Always, im(pivot));
   ImGui::SetNextWindowSize({px(width_points), 0.0F});
-  ImGui::SetNextWindowBgAlpha(0.9F);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, px(8));
   ImGui::Begin(name, nullptr,
                fixed_window | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoFocusOnAppearing);
@@ -84,6 +84,12 @@ bool Ui::begin_dialog(const char* name, bool wanted, glm::vec2 size_points) {
     ImGui::EndPopup();
   }
   return open && wanted;
+}
+
+bool Ui::begin_popup(const char* name) const {
+  const bool open = ImGui::BeginPopup(name);
+  if (open && closing_popups_) ImGui::CloseCurrentPopup();
+  return open;
 }
 
 void Ui::section(const char* title) {
@@ -310,7 +316,7 @@ bool Ui::color(const char* name, glm::dvec3& value) {
   }
   mark(name);
   bool changed = false;
-  if (ImGui::BeginPopup("picker")) {
+  if (begin_popup("picker")) {
     ImGui::SetNextItemWidth(px(220));
     changed = ImGui::ColorPicker3("##picker", &edited.x,
                                   ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_NoSmallPreview |
@@ -332,6 +338,7 @@ bool Ui::begin_menu(const char* name, const std::string& preview) {
   const bool open = ImGui::BeginCombo(hidden(name).c_str(), preview.c_str(),
                                       ImGuiComboFlags_NoArrowButton | ImGuiComboFlags_HeightLargest);
   list.AddText({box.high.x - px(18), box.low.y + px(4)}, colors::dim, icons::down);
+  if (open && closing_popups_) ImGui::CloseCurrentPopup();
   return open;
 }
 

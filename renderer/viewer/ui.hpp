@@ -48,6 +48,8 @@ class Ui {
 
   /// Before each frame.
   void reset(float scale);
+  /// Closes the menus and pickers that are open in this frame.
+  void close_popups() { closing_popups_ = true; }
   /// Whole pixels for a length in points.
   float px(float points) const;
   const Fonts& fonts() const { return fonts_; }
@@ -60,6 +62,8 @@ class Ui {
   /// A dialog in the middle of the window, which is ended by ImGui::EndPopup if this returns true. A height
   /// of 0 follows the content.
   bool begin_dialog(const char* name, bool wanted, glm::vec2 size_points);
+  /// One that ImGui::OpenPopup opens, ended likewise.
+  bool begin_popup(const char* name) const;
 
   void section(const char* title);
   void text(const std::string& words, ImU32 color = colors::text, ImFont* font = nullptr);
@@ -108,6 +112,7 @@ class Ui {
                      const void* high, const char* format, ImGuiSliderFlags flags);
 
   float scale_ = 0.0F;
+  bool closing_popups_ = false;
   std::optional<float> unlabelled_width_;
   Fonts fonts_;
   std::vector<Place> places_;

@@ -79,6 +79,7 @@ class Viewer {
     for (const std::filesystem::path& path : window_.input().dropped()) work_.open(path);
     for (const KeyPress& press : window_.input().keys()) {
       report_.hear(press);
+      if (press.key == GLFW_KEY_ESCAPE) ui_.close_popups();
       handle_key(work_, window_, press);
       const bool in_editor = !work_.empty() && work_.settings.tab == Tab::look && !work_.asking();
       if (press.key == GLFW_KEY_DELETE && in_editor && !ImGui::IsAnyItemActive()) editor_.delete_selected();

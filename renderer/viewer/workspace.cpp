@@ -29,10 +29,15 @@ bool is_a(const std::exception_ptr& failure) {
   }
 }
 
+bool same_file(const fs::path& a, const fs::path& b) {
+  std::error_code missing;
+  return fs::equivalent(a, b, missing);
+}
+
 bool is_draft_of(const fs::path& draft, const fs::path& volume) {
   try {
     return draft.stem().string().find(plain_name(volume)) != std::string::npos &&
-           fs::equivalent(load_scene(draft).volume, volume);
+           same_file(load_scene(draft).volume, volume);
   } catch (const std::exception&) {
     return false;
   }
@@ -106,14 +111,20 @@ void Workspace::adopt(const OpenedInput& input, const fs::path& scene_file) {
   commit();
   const bool restoring = scene_file.parent_path() == default_drafts_folder() && !scene_file.empty();
   const bool left_edits = !document.draft().empty() && document.draft() != scene_file;
-  document = Document(input.volume, input.scene, scene_file, default_drafts_folder());
+  // Saving must ask for a name, and not change an example.
+  const bool example =
+      std::ranges::any_of(examples, [&](const auto& each) { return same_file(each.second, scene_file); });
+  document = Document(input.volume, input.scene, example ? fs::path() : scene_file, default_drafts_folder());
   ++opened_;
   distributions_.clear();
   notices.clear();
   settings.cursor = volume().center();
   settings.playing = false;
   settings.transfer = settings.star = settings.plane = 0;
-  chooser.start_in((document.file().empty() ? fs::absolute(scene().volume) : document.file()).parent_path());
+  if (!example) {
+    chooser.start_in(
+        (document.file().empty() ? fs::absolute(scene().volume) : document.file()).parent_path());
+  }
 
   for (const std::string& note : volume().notes) tell(note);
   if (left_edits) tell("Your unsaved edits are kept: the clock button lists them.");
@@ -201,8 +212,11 @@ void Workspace::ask_to_save() {
 void Workspace::write(const fs::path& path, const Export& task) {
   writing_ = path.filename().string();
   const DrawOptions tuned = view.tuned(scene(), usable(settings.variant, scene()));
+  // Progress is shown, and Cancel heard, only between bands.
+  const std::size_t band_rays = view.device().backend == Backend::cpu ? 1 << 18 : ExportOptions{}.band_rays;
   const auto run = [=](Renderer& renderer, const Progress& progress) {
-    task(renderer, {.variant = tuned.variant, .progress = progress, .block = tuned.block});
+    task(renderer,
+         {.variant = tuned.variant, .progress = progress, .block = tuned.block, .band_rays = band_rays});
   };
   view.queue(run, [=, this](const std::exception_ptr& failure) {
     if (!failure) {

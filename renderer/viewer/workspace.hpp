@@ -72,6 +72,7 @@ class Workspace {
   std::optional<Reading> reading;
   LiveView view;
   Worker loader;
+  const std::map<std::string, std::filesystem::path> examples = volrender::examples();
 
   bool empty() const { return !document.volume(); }
   /// Whether a dialog has the keyboard.

@@ -41,6 +41,9 @@ TEST_F(WindowTest, EditsTheTransferFunctionAndUndoesEachStep) {
 
   click("Gradient opacity");
   EXPECT_TRUE(edited().gradient_opacity);
+  click("Preset");
+  key("Escape");
+  EXPECT_EQ(state("@ct-bone"), "absent");
   click("Colour map");
   click("viridis");
   EXPECT_GT(edited().points.back().color.g, 0.8);

@@ -172,6 +172,38 @@ TEST_F(WindowTest, OpensFilesAndSurvivesBadOnes) {
   EXPECT_EQ(open_input(folder_ / "again.json").scene.camera, before.camera);
 }
 
+TEST_F(WindowTest, OpensAnExampleButNeverSavesOverIt) {
+  start({});
+  resize({640, 420});
+  click("head");
+  await_rest();
+  EXPECT_THAT(state("volume"), HasSubstr("head"));
+  key("ctrl+s");
+  enter("mine.v2");
+  EXPECT_EQ(open_input(folder_ / "mine.v2.json").volume->dims, glm::ivec3(181, 217, 181));
+}
+
+TEST_F(WindowTest, FinishesAMovieBeforeClosingAndAsksBeforeReplacingItsPictures) {
+  write_file(folder_ / "turn_0000.png", "precious");
+  start();
+  click("Export tab");
+  click("Width");
+  enter("200");
+  click("Pictures");
+  enter("12");
+  click("Export a movie…");
+  enter("turn.png");
+  EXPECT_EQ(read_file(folder_ / "turn_0000.png"), "precious");
+  click("Replace");
+  EXPECT_EQ(close(), 0);
+  const auto camera_in = [&](const char* name) {
+    return open_input(folder_ / name, {.volume = folder_ / "phantom.nhdr"}).scene.camera;
+  };
+  EXPECT_LT(
+      glm::distance(orbit(camera_in("turn_0011.png"), 30).position, camera_in("turn_0000.png").position),
+      1e-6);
+}
+
 TEST_F(WindowTest, AsksHowToReadARawFile) {
   write_file(folder_ / "bare.raw", read_file(folder_ / "phantom.raw"));
   start({});
