@@ -3,10 +3,8 @@
 #include <fstream>
 #include <map>
 
-#include <gdcmImage.h>
 #include <gdcmMediaStorage.h>
 #include <gdcmReader.h>
-#include <gdcmSequenceOfFragments.h>
 #include <gdcmSequenceOfItems.h>
 #include <glm/geometric.hpp>
 
@@ -146,8 +144,7 @@ std::vector<DicomFrame> read_dicom_header(const fs::path& path) {
   if (!is_at_pixels(file, common.pixel_offset, syntax)) {
     gdcm::MediaStorage kind;
     kind.SetFromHeader(reader.GetFile().GetHeader());
-    const bool is_image = std::string_view(kind.GetString() != nullptr ? kind.GetString() : "").size() > 0 &&
-                          gdcm::MediaStorage::IsImage(kind);
+    const bool is_image = !kind.IsUndefined() && gdcm::MediaStorage::IsImage(kind);
     if (top.bytes(0x00280100).empty() && (!is_image || !top.bytes(0x0040a040).empty())) return {};
     if (syntax.IsEncoded()) fail("deflated DICOM is not supported; convert it with `gdcmconv --raw IN OUT`");
     fail("the file ends before its pixel data, or has it in floats; get a fresh copy, or use `dcm2niix`");
@@ -188,37 +185,6 @@ std::vector<DicomFrame> read_dicom_header(const fs::path& path) {
     read_placement(top.item(0x52009230, index), true, frame);
   }
   return frames;
-}
-
-void decode_dicom_frame(const DicomFrame& frame, std::string_view compressed, std::byte* pixels) {
-  gdcm::Fragment fragment;
-  fragment.SetByteValue(compressed.data(), static_cast<std::uint32_t>(compressed.size()));
-  const gdcm::SmartPointer<gdcm::SequenceOfFragments> fragments = new gdcm::SequenceOfFragments;
-  fragments->AddFragment(fragment);
-  gdcm::DataElement element(pixel_data);
-  element.SetValue(*fragments);
-
-  const SliceFormat& format = frame.format;
-  const auto bits = static_cast<unsigned short>(8 * size_of(format.type));
-  const gdcm::PixelFormat pixel_format(format.samples, bits, frame.bits_stored, frame.bits_stored - 1,
-                                       name_of(format.type).starts_with("int") ? 1 : 0);
-  gdcm::Image image;
-  image.SetNumberOfDimensions(2);
-  image.SetDimension(0, format.width);
-  image.SetDimension(1, format.height);
-  image.SetPixelFormat(pixel_format);
-  image.SetPhotometricInterpretation(
-      format.color ? gdcm::PhotometricInterpretation::GetPIType(frame.photometric.data())
-                   : gdcm::PhotometricInterpretation::MONOCHROME2);
-  image.SetTransferSyntax(gdcm::TransferSyntax::GetTSType(frame.transfer_syntax.data()));
-  image.SetDataElement(element);
-  // The decoders take the sizes from the compressed data, and may overrun a buffer made for the header's.
-  std::vector<char> decoded(frame.size_bytes());
-  if (!image.GetBuffer(decoded.data()) || image.GetBufferLength() != decoded.size()) {
-    fail("the compressed pixels are corrupt, or of a kind that GDCM lacks ({})",
-         frame.transfer_syntax.data());
-  }
-  std::memcpy(pixels, decoded.data(), decoded.size());
 }
 
 }  // namespace volrender::io

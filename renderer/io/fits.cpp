@@ -51,13 +51,16 @@ class Cube {
   }
 
   double number(const std::string& key, double otherwise) const {
-    read(TDOUBLE, key, &otherwise);
-    return otherwise;
+    std::string value = text(key);  // CFITSIO's own conversion depends on the locale
+    std::ranges::replace(value, 'D', 'E');
+    return value.empty() ? otherwise : parse_numbers(value, 1, key)[0];
   }
 
   std::string text(const std::string& key) const {
     std::array<char, FLEN_VALUE> value{};
-    read(TSTRING, key, value.data());
+    int status = 0;
+    fits_read_key(file_.get(), TSTRING, key.c_str(), value.data(), nullptr, &status);
+    if (status != KEY_NO_EXIST && status != VALUE_UNDEFINED) check(status);
     return value.data();
   }
 
@@ -68,12 +71,6 @@ class Cube {
       fits_close_file(file, &status);
     }
   };
-
-  void read(int type, const std::string& key, void* value) const {
-    int status = 0;
-    fits_read_key(file_.get(), type, key.c_str(), value, nullptr, &status);
-    if (status != KEY_NO_EXIST && status != VALUE_UNDEFINED) check(status);
-  }
 
   void* memory_;  ///< CFITSIO keeps the address of this and of the size
   std::size_t size_;

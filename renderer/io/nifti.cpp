@@ -92,6 +92,7 @@ Layout read_header(const fs::path& path, const Head& head, int version) {
   const bool one_file = version > 0 && header.magic[1] == '+';
   fs::path data = path;
   if (!one_file) {
+    if (extension_of(path) == ".nii") fail("its header lacks the mark of a .nii file, and may be corrupt");
     data = find_ignoring_case(with_extension(path, ".img"));
     if (const fs::path gzipped = data.string() + ".gz";
         fs::exists(gzipped) && (head.gzipped || !fs::exists(data))) {
@@ -120,10 +121,13 @@ Layout read_nifti(const fs::path& given) {
   const fs::path path =
       extension_of(given) == ".img" ? find_ignoring_case(with_extension(given, ".hdr")) : given;
   const Head head = read_head(path, sizeof(nifti_2_header));
-  head.as<nifti_1_header>();
-  const int version = nifti_header_version(head.bytes.data(), head.bytes.size());
-  if (version < 0) fail("not a NIfTI or ANALYZE header, or a corrupt one");
-  return (version == 2 ? read_header<nifti_2_header> : read_header<nifti_1_header>)(path, head, version);
+  const auto first = head.as<nifti_1_header>();
+  const auto has_size = [stated = static_cast<std::uint32_t>(first.sizeof_hdr)](std::uint32_t size) {
+    return stated == size || __builtin_bswap32(stated) == size;
+  };
+  if (has_size(sizeof(nifti_2_header))) return read_header<nifti_2_header>(path, head, 2);
+  if (!has_size(sizeof(nifti_1_header))) fail("not a NIfTI or ANALYZE header, or a corrupt one");
+  return read_header<nifti_1_header>(path, head, NIFTI_VERSION(first) == 0 ? 0 : 1);
 }
 
 }  // namespace volrender::io

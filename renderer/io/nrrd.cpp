@@ -3,6 +3,7 @@
 #include <teem/nrrd.h>
 
 #include <algorithm>
+#include <clocale>
 #include <cmath>
 #include <mutex>
 
@@ -32,6 +33,17 @@ Encoding parse_encoding(const std::string& name) {
       "NRRD with {} encoding is not supported; convert it with `teem-unu save -f nrrd -e gzip "
       "-i IN -o OUT.nrrd`",
       printable(name));
+}
+
+/// Teem would read "1,5" as 1.
+void require_numbers(const std::string& key, std::string_view value) {
+  for (const std::string_view word : split(value)) {
+    if (key == "sizes") {
+      checked_extent(parse_integer(word, key));
+    } else if (lower_case(word) != "nan") {
+      parse_numbers(word, 1, key);
+    }
+  }
 }
 
 /// Takes the fields about storage into the layout, and returns a header of the array's fields for Teem.
@@ -74,6 +86,7 @@ std::string read_storage(const fs::path& path, Layout& layout) {
     } else if (array_fields.find("|" + key + "|") != std::string_view::npos) {
       constexpr std::size_t longest_value = 480;
       if (value.size() > longest_value) fail("the {} field is longer than {} characters", key, longest_value);
+      if (key == "sizes" || key == "spacings" || key.starts_with("axis m")) require_numbers(key, value);
       fields += fmt::format("{}: {}\n", key, printable(value, longest_value));
     } else if (nrrdField_unknown == airEnumVal(nrrdField, printable(key).c_str())) {
       fail("the header has the unknown field '{}'", printable(key));
@@ -106,7 +119,10 @@ std::shared_ptr<Nrrd> parse_fields(const std::string& fields) {
   std::shared_ptr<Nrrd> nrrd(nrrdNew(), nrrdNuke);
   const std::shared_ptr<NrrdIoState> state(nrrdIoStateNew(), nrrdIoStateNix);
   state->skipData = 1;
-  if (nrrdStringRead(nrrd.get(), fields.c_str(), state.get()) != 0) fail_with_teem_error();
+  const locale_t before = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));  // Teem parses with sscanf
+  const int status = nrrdStringRead(nrrd.get(), fields.c_str(), state.get());
+  freelocale(uselocale(before));
+  if (status != 0) fail_with_teem_error();
   return nrrd;
 }
 

@@ -15,12 +15,17 @@ struct NumberedFile {
   std::vector<long long> numbers;
 };
 
+/// Pictures of the volume end up beside its slices. Each holds its scene, right after the PNG header.
+bool is_rendering(const fs::path& png) {
+  return in_file(png, [&] { return File(png).head(64); }).find("volrender scene") != std::string::npos;
+}
+
 /// Files whose names differ only in their numbers, by the name with '#' for each number.
 std::map<std::string, std::vector<NumberedFile>> group_by_pattern(const std::vector<fs::path>& files) {
   std::map<std::string, std::vector<NumberedFile>> groups;
   for (const fs::path& path : files) {
     const std::string extension = lower_case(path.extension().string());
-    if (!is_one_of(extension, ".png .tif .tiff")) continue;
+    if (!is_one_of(extension, ".png .tif .tiff") || (extension == ".png" && is_rendering(path))) continue;
     std::string name = lower_case(path.stem().string());
     std::ranges::replace(name, '#', '_');
     NumberedFile file{path};

@@ -3,6 +3,7 @@
 #include <tiffio.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "renderer/io/convert.hpp"
@@ -92,7 +93,19 @@ void TiffFile::fail_as_corrupt() const {
 
 bool TiffFile::big_endian() const { return TIFFIsBigEndian(tiff_.get()) != 0; }
 
-bool TiffFile::is_last_page() const { return TIFFLastDirectory(tiff_.get()) != 0; }
+bool TiffFile::is_last_page() const {
+  if (TIFFLastDirectory(tiff_.get()) == 0) return false;
+  // libtiff says so too if the file ends within the link to the next page, which follows the entries.
+  const bool big = TIFFIsBigTIFF(tiff_.get()) != 0;
+  const std::size_t count_bytes = big ? 8 : 2;
+  const std::size_t start = TIFFCurrentDirOffset(tiff_.get());
+  const File file(path_);
+  std::array<std::byte, 8> bytes{};
+  file.read(start, bytes.data(), count_bytes);
+  if (big_endian()) std::reverse(bytes.begin(), bytes.begin() + count_bytes);
+  file.read(start + count_bytes + std::bit_cast<std::uint64_t>(bytes) * (big ? 20 : 12), bytes.data(), big ? 8 : 4);
+  return true;
+}
 
 std::string TiffFile::description() const {
   const char* text = field<const char*>(tiff_.get(), TIFFTAG_IMAGEDESCRIPTION);

@@ -9,14 +9,17 @@ namespace volrender {
 namespace {
 
 /// Visits one offset in each of up to `most` equal parts of 0..count. The place within a part is random, as a
-/// fixed stride would keep hitting the same columns.
+/// fixed stride would keep hitting the same columns. A huge field is visited in short runs, as each new place
+/// in a mapped file costs a read from disk.
 template <class Visit>
 void for_each_sample(std::size_t count, std::size_t most, Visit visit) {
   std::mt19937_64 random;
-  const std::size_t parts = std::min(count, most);
+  const std::size_t run = count > std::size_t{1} << 30 && most < count / 64 ? 32 : 1;
+  const std::size_t parts = (std::min(count, most) + run - 1) / run;
   const auto start = [&](std::size_t part) { return count / parts * part + count % parts * part / parts; };
   for (std::size_t part = 0; part < parts; ++part) {
-    visit(start(part) + random() % (start(part + 1) - start(part)));
+    const std::size_t first = start(part) + random() % (start(part + 1) - start(part) - run + 1);
+    for (std::size_t offset = first; offset < first + run; ++offset) visit(offset);
   }
 }
 

@@ -13,10 +13,12 @@ std::string content_hash(const Volume& volume) {
   constexpr std::size_t block_bytes = std::size_t{1} << 20;
   const std::size_t size = volume.size_bytes();
   const std::size_t blocks = (size + block_bytes - 1) / block_bytes;
-  std::vector<XXH128_hash_t> parts(blocks);
-  tbb::parallel_for(std::size_t{0}, blocks, [&](std::size_t block) {
-    const std::size_t start = block * block_bytes;
-    parts[block] = XXH3_128bits(volume.voxels.get() + start, std::min(block_bytes, size - start));
+  constexpr std::size_t most_blocks = 256;
+  const std::size_t taken = std::min(blocks, most_blocks);
+  std::vector<XXH128_hash_t> parts(taken);
+  tbb::parallel_for(std::size_t{0}, taken, [&](std::size_t part) {
+    const std::size_t start = (taken == blocks ? part : part * (blocks - 1) / (taken - 1)) * block_bytes;
+    parts[part] = XXH3_128bits(volume.voxels.get() + start, std::min(block_bytes, size - start));
   });
   const std::string shape = fmt::format("{} {} {} {} {} {} {:.17g} {:.17g}", volume.dims.x, volume.dims.y,
                                         volume.dims.z, volume.channels, volume.frames, name_of(volume.type),

@@ -1,0 +1,1 @@
+volrender_test(volume SOURCES volume_test.cpp LIBRARIES volrender_volume)
