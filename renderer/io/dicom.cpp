@@ -39,7 +39,12 @@ std::vector<DicomFrame> scan(const std::vector<fs::path>& files, const fs::path&
     frames.back().file = file;
   };
   const auto name = [&](std::size_t file) { return files[file] == input ? fs::path() : files[file]; };
-  run_isolated({files.size(), run, receive, name}, progress);
+  IsolatedWork work{files.size(), run, receive, name};
+  for (std::size_t file = 0; file < files.size(); ++file) {
+    const std::size_t size = in_file(name(file), [&] { return File(files[file]).size(); });
+    work.most_extra_bytes = std::max(work.most_extra_bytes, 16 * size);
+  }
+  run_isolated(work, progress);
   std::ranges::stable_sort(frames, {}, &DicomFrame::file);
   return frames;
 }

@@ -205,7 +205,8 @@ void read_dicom_pixels(const DicomSeries& series, const std::vector<fs::path>& f
     run_isolated({.count = series.size(),
                   .run = read,
                   .name = name,
-                  .fatal_warnings = {"Corrupt JPEG", "Premature end"}},
+                  .fatal_warnings = {"Corrupt JPEG", "Premature end"},
+                  .most_extra_bytes = 32 * first.size_bytes()},
                  progress);
   } else {
     ProgressCounter counter(progress, series.size());

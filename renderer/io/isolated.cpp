@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,6 +12,7 @@
 #include <climits>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 
 #include <tbb/task_arena.h>
 
@@ -45,10 +47,19 @@ void check_printed_text(const IsolatedWork& work, int printed) {
   }
 }
 
+void limit_memory(std::size_t extra_bytes) {
+  std::size_t pages = 0;
+  if (!(std::ifstream("/proc/self/statm") >> pages)) return;
+  const rlim_t most = pages * sysconf(_SC_PAGESIZE) + (std::size_t{256} << 20) + extra_bytes;
+  const rlimit limit{most, most};
+  setrlimit(RLIMIT_AS, &limit);
+}
+
 [[noreturn]] void run_child(const IsolatedWork& work, std::size_t first, std::size_t stride, int pipe) {
   prctl(PR_SET_DUMPABLE, 0);  // An abort is an answer here, and no cause for a core file
   for (const int signal : {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGVTALRM, SIGINT, SIGTERM})
     std::signal(signal, SIG_DFL);
+  limit_memory(work.most_extra_bytes);
   std::array<int, 2> printed{};
   if (pipe2(printed.data(), O_NONBLOCK) != 0) _exit(1);
   dup2(printed[1], STDOUT_FILENO);

@@ -24,6 +24,8 @@ struct IsolatedWork {
   std::function<fs::path(std::size_t index)> name;
   /// An item fails if the library prints one of these, as some do in place of reporting an error.
   std::vector<std::string_view> fatal_warnings;
+  /// What a child may allocate beyond 256 MiB, so that a corrupt length fails at once.
+  std::size_t most_extra_bytes = 0;
   int most_cpu_seconds = 30;  ///< For one item
 };
 

@@ -103,7 +103,8 @@ bool TiffFile::is_last_page() const {
   std::array<std::byte, 8> bytes{};
   file.read(start, bytes.data(), count_bytes);
   if (big_endian()) std::reverse(bytes.begin(), bytes.begin() + count_bytes);
-  file.read(start + count_bytes + std::bit_cast<std::uint64_t>(bytes) * (big ? 20 : 12), bytes.data(), big ? 8 : 4);
+  file.read(start + count_bytes + std::bit_cast<std::uint64_t>(bytes) * (big ? 20 : 12), bytes.data(),
+            big ? 8 : 4);
   return true;
 }
 

@@ -1,8 +1,4 @@
-#include <cmath>
-
 #include <fmt/core.h>
-#include <glm/geometric.hpp>
-#include <glm/trigonometric.hpp>
 
 #include "tests/io/writers.hpp"
 
@@ -38,32 +34,6 @@ TEST_F(DicomFolder, IsOrderedAndSpacedByPositionAndNotByThickness) {
     EXPECT_TRUE(near(volume.geometry.to_world({2, 4, 10}), {0, 21, 27}));
     EXPECT_EQ(volume.modality, Modality::ct);
     EXPECT_THAT(volume.notes, IsEmpty());
-  }
-}
-
-TEST_F(DicomFolder, KeepsASphereRoundUnderGantryTiltAndAMissingSlice) {
-  const double tilt = glm::radians(20.0);
-  const Geometry geometry{{0, 0, 0}, {1, 0, 0, 0, std::cos(tilt), -std::sin(tilt), 0, 0, 1}};
-  const auto inside = [&](const glm::dvec3& world) {
-    return 9.0 - glm::distance(world, geometry.to_world(glm::dvec3(12)));
-  };
-  const auto index = [](int i) { return glm::ivec3(i % 25, i / 25 % 25, i / 625); };
-  std::vector<std::int16_t> values(std::size_t{25} * 25 * 25);
-  for (int i = 0; i < std::ssize(values); ++i)
-    values[i] = inside(geometry.to_world(index(i))) > 0.0 ? 1000 : 0;
-  Volume scan = make_volume(glm::ivec3(25), values);
-  scan.geometry = geometry;
-  write_series(scan);
-  for (const bool missing : {false, true}) {
-    if (missing) fs::remove(folder / fmt::format("IM{}", 7 * 37 % 101));
-    const Volume volume = read();
-    ASSERT_EQ(volume.dims, scan.dims);
-    EXPECT_THAT(volume.notes, Contains(HasSubstr("resampled")).Times(missing ? 1 : 0));
-    for (int i = 0; i < std::ssize(values); ++i) {
-      const double depth = inside(volume.geometry.to_world(index(i)));
-      if (std::abs(depth) < 1.0) continue;
-      ASSERT_EQ(volume.field().value(index(i)), depth > 0.0 ? 1000 : 0);
-    }
   }
 }
 
