@@ -15,7 +15,8 @@ struct FrameRequest {
   Scene scene;
   Variant variant;
   Inspection inspection = Inspection::picture;
-  Variant rival;  ///< What a difference is taken against
+  Variant rival;             ///< What a difference is taken against
+  std::optional<int> level;  ///< Of a multi-resolution nebula, to show alone
 
   bool operator==(const FrameRequest&) const = default;
 };

@@ -74,6 +74,15 @@ void draw_star(Ui& ui, Star& star, const Scene& scene, double volume_radius) {
   if (scene.lighting == Lighting::traced) ui.number("Radius", star.radius, volume_radius / 300, 0.0);
 }
 
+void draw_levels(Ui& ui, std::optional<int>& shown, int levels) {
+  std::vector<std::string> names{"All"};
+  for (int level = 0; level < levels; ++level) names.push_back(fmt::format("1:{}", 1 << level));
+  ui.label("Show level");
+  if (const auto pressed = ui.segments(names, shown ? std::min(*shown + 1, levels) : 0)) {
+    shown = *pressed > 0 ? std::optional(*pressed - 1) : std::nullopt;
+  }
+}
+
 void draw_stars(Ui& ui, Workspace& work) {
   Scene& scene = work.scene();
   ui.section("Stars");
@@ -111,7 +120,10 @@ void draw_light_panel(Ui& ui, Workspace& work) {
     work.attempt([&] { set_lighting(scene, work.volume(), static_cast<Lighting>(*lighting)); });
   }
   if (scene.lighting == Lighting::traced) {
-    ui.slider("Samples", scene.samples, 1, std::max(scene.samples, 1024), "%d a pixel");
+    double paths = scene.samples;
+    if (ui.slider("Paths", paths, 1.0, 16384.0, "%.0f a pixel", ImGuiSliderFlags_Logarithmic)) {
+      scene.samples = static_cast<int>(paths);
+    }
   }
   if (scene.mode == Mode::nebula && scene.lighting == Lighting::stars) {
     const std::string methods[] = {"Single", "Multi-resolution", "Multiple"};
@@ -119,6 +131,13 @@ void draw_light_panel(Ui& ui, Workspace& work) {
       scene.scattering = static_cast<Scattering>(*method);
     }
   }
+  const int levels = work.view.frame().stats.levels;
+  if (levels > 0) {
+    draw_levels(ui, work.settings.level, levels);
+  } else {
+    work.settings.level.reset();
+  }
+  if (is_traced(scene) && scene.mode != Mode::nebula) ui.color("Sky", scene.sky);
   if (is_star_lit(scene)) draw_stars(ui, work);
   if (scene.lighting != Lighting::none && scene.mode != Mode::nebula) draw_material(ui, scene.material);
 }

@@ -55,10 +55,10 @@ void LiveView::update(const FrameRequest& request, Pace pace) {
       texture_ = nullptr;
       timings_ = {};
     }
-    if (request.scene != request_.scene) timings_.scene_changed();
+    if (request.scene != request_.scene || request.level != request_.level) timings_.scene_changed();
     // Another variant draws the same picture, so a coarse frame would only blur it.
     const bool same_picture = request.volume == request_.volume && request.scene == request_.scene &&
-                              request.inspection == request_.inspection;
+                              request.inspection == request_.inspection && request.level == request_.level;
     sharp_meanwhile_ = same_picture && (exact() || sharp_meanwhile_);
     request_ = request;
     ++request_number_;
@@ -127,10 +127,11 @@ void LiveView::start_frame(int divisor) {
 
   // A progressive frame builds on the one before, and so must be drawn whole.
   const bool plain = request.inspection == Inspection::picture;
-  const bool divisible = (shown_divisor_ > 0 || sharp_meanwhile_) && frame_.stats.exact &&
-                         request.scene.lighting != Lighting::traced;
+  const bool divisible =
+      (shown_divisor_ > 0 || sharp_meanwhile_) && frame_.stats.exact && !is_traced(request.scene);
   const int strips = divisible ? 1 + static_cast<int>(estimate_ms(divisor) / strip_ms) : 1;
   DrawOptions options = tuned(request.scene, request.variant);
+  options.level = request.level;
   options.progressive = plain && strips == 1;
   if (interop() && options.progressive) options.cuda_surface = lend_texture(request.scene.size);
 
@@ -171,6 +172,11 @@ bool LiveView::presented() {
   timings_.add_frame({frame_.stats.kernel_ms, whole.count()});
   unpresented_since_.reset();
   return true;
+}
+
+double LiveView::fraction_done() const {
+  if (!running_task_ && shown_divisor_ == 1 && !frame_.stats.exact) return frame_.stats.done;
+  return worker_.busy() ? worker_.fraction_done() : 0.0;
 }
 
 DrawOptions LiveView::tuned(const Scene& scene, const Variant& variant) const {

@@ -37,7 +37,8 @@ class LiveView {
   void queue(Task task, Worker::Sequel sequel);
   bool has_tasks() const { return running_task_ || !tasks_.empty(); }
   void cancel_task();
-  double fraction_done() const { return worker_.busy() ? worker_.fraction_done() : 0.0; }
+  /// Of the task, or else of the way to the exact picture.
+  double fraction_done() const;
 
   /// Null before a volume's first frame.
   const Texture* texture() const { return texture_; }

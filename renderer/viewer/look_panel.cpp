@@ -103,6 +103,17 @@ void draw_gradient_opacity(Ui& ui, Transfer& transfer, const Volume& volume) {
   ui.number("Full above", ramp.high, steep / 2000, ramp.low + steep * 1e-4);
 }
 
+/// As a colour and a strength, of which 1 is full white where the dust is thick.
+void draw_emission(Ui& ui, glm::dvec3& emission, double exposure) {
+  const double peak = std::max({emission.r, emission.g, emission.b});
+  double strength = peak * exposure;
+  const glm::dvec3 hydrogen_pink(1.0, 0.25, 0.35);
+  glm::dvec3 color = peak > 0.0 ? emission / peak : hydrogen_pink;
+  bool changed = ui.slider("Glow", strength, 0.0, 1.0, "%.3f");
+  if (peak > 0.0) changed |= ui.color("Glow colour", color);
+  if (changed && exposure > 0.0) emission = color * strength / exposure;
+}
+
 void draw_dust(Ui& ui, Dust& dust) {
   ui.section("Dust");
   ui.magnitude("Extinction", dust.extinction);
@@ -118,6 +129,7 @@ void draw_look_panel(Ui& ui, Workspace& work, TransferEditor& editor) {
   draw_mode(ui, work);
   if (scene.mode == Mode::nebula) {
     draw_dust(ui, scene.dust);
+    draw_emission(ui, scene.dust.emission, scene.exposure);
   } else {
     ui.section("Transfer function");
     work.settings.transfer = std::min(work.settings.transfer, static_cast<int>(scene.transfers.size()) - 1);

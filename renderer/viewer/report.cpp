@@ -31,6 +31,7 @@ void Report::write(const Ui& ui, const Workspace& work, const std::string& probe
   line("busy", work.loader.busy() || view.has_tasks());
   line("exact", view.exact());
   line("coarse", view.coarse());
+  line("done", view.fraction_done());
   line("frames", view.frames_drawn());
   line("backend", view.device().backend == Backend::cuda ? "cuda" : "cpu");
   line("interop", view.interop());

@@ -151,6 +151,7 @@ class Viewer {
     const Settings& settings = work_.settings;
     FrameRequest request{work_.document.volume(), work_.scene(), usable(settings.variant, work_.scene()),
                          settings.inspection, usable(settings.rival, work_.scene())};
+    if (settings.tab == Tab::light) request.level = settings.level;
     request.scene.annotations = {};
     request.scene.supersampling = 1;
     return request;

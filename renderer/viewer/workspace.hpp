@@ -46,6 +46,7 @@ struct Settings {
   Pace pace = Pace::on_change;
   Inspection inspection = Inspection::picture;
   Variant rival{Style::baseline};
+  std::optional<int> level;  ///< Of a multi-resolution nebula, to show alone while the Light tab is open
 
   int transfer = 0;  ///< This and the next two are the ones being edited
   int star = 0;

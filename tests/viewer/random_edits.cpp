@@ -73,6 +73,8 @@ std::vector<Edit> light_edits(RandomEdits& dice, Scene& scene, const Volume& vol
       {"albedo", [&] { scene.dust.albedo = dice.between(0.1, 0.9); }},
       {"anisotropy", [&] { scene.dust.g = dice.between(-0.8, 0.8); }},
       {"reddening", [&] { scene.dust.rv = dice.between(2.0, 6.0); }},
+      {"emission", [&] { scene.dust.emission = dice.within(0.0, 0.3) / scene.exposure; }},
+      {"sky", [&] { scene.sky = dice.within(0.0, 1.0); }},
       {"scattering", [&] { scene.scattering = static_cast<Scattering>(dice.pick(3)); }},
       {"shown stars", [&] { scene.show_stars = !scene.show_stars; }},
       {"samples", [&] { scene.samples = 1 + dice.pick(4); }},
