@@ -59,7 +59,7 @@ Overlay scale_bar(const Scene& scene, const Volume& volume, const Pen& pen) {
   const glm::vec2 start = glm::round(glm::vec2(0.5F * (size.x - bar), 1.9F * pen.em));
   canvas.line(start, start + glm::vec2(bar, 0.0F), thickness, pen.ink);
   canvas.text(label, {0.5F * size.x, 0.9F * pen.em}, 0.5F, pen.ink);
-  return {{(scene.size.x - static_cast<int>(size.x)) / 2,
+  return {{scene.size.x - static_cast<int>(size.x + 0.6F * pen.em),
            scene.size.y - static_cast<int>(size.y + 0.6F * pen.em)},
           canvas.take()};
 }

@@ -15,7 +15,7 @@ struct Overlay {
   Picture picture;
 };
 
-/// The scale bar (bottom middle), colour bars (right) and orientation marker (bottom left) that the scene
+/// The scale bar (bottom right), colour bars (right) and orientation marker (bottom left) that the scene
 /// asks for, scaled to `scene.size`. The window and exported pictures show the same ones.
 std::vector<Overlay> draw_annotations(const Scene& scene, const Volume& volume);
 

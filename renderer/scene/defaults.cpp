@@ -100,10 +100,22 @@ Camera first_camera(const Volume& volume, const Subject& subject, const glm::ive
 }
 
 /// A solid body hides its inside, so the upper corner that faces the camera is cut from it.
-void cut_away_corner(Scene& scene, const Subject& subject) {
+void open_body(Scene& scene, const Volume& volume, const Survey& survey, const Subject& subject) {
+  const double share = survey.share_in({survey.threshold, HUGE_VAL});
+  if (share < 0.15) return;
+  if (thin_axis(volume)) {
+    // A slab's face is a slice already, and has no shape to light.
+    scene.lighting = Lighting::none;
+    scene.stars.clear();
+    scene.exposure = Scene{}.exposure;
+    return;
+  }
   const glm::dvec3 corner = glm::mix(subject.low, subject.high, glm::dvec3(0.535, 0.635, 0.435));
   scene.clip_planes = {{corner, {1, 0, 0}}, {corner, {0, -1, 0}}, {corner, {0, 0, 1}}};
   scene.cutaway = true;
+  // Where the body fills the box, a crop to the outermost voxel centres has its sides lit as flat cuts.
+  const glm::dvec3 half_voxel = 0.5 / glm::dvec3(volume.dims);
+  if (subject.points.size() > survey.samples.size() * 4 / 5) scene.crop = {half_voxel, 1.0 - half_voxel};
 }
 
 /// The extinction at which the dust has an optical depth of about 1 from its middle outwards.
@@ -141,11 +153,9 @@ Scene default_scene(const Volume& volume, const glm::ivec2& size, Mode mode) {
   } else if (!is_projection(mode) && volume.channels == 1 && survey.kind != DataKind::constant) {
     if (survey.kind == DataKind::labels && mode == Mode::composite)
       scene.interpolation = Interpolation::nearest;
-    const bool solid =
-        survey.kind == DataKind::anatomy && survey.share_in({survey.threshold, HUGE_VAL}) > 0.15;
-    if (solid && !thin_axis(volume)) cut_away_corner(scene, subject);
-    // The face of a solid slab is a slice, which has no shape to light.
-    if (!solid || !thin_axis(volume) || mode == Mode::iso) set_lighting(scene, volume, Lighting::stars);
+    set_lighting(scene, volume, Lighting::stars);
+    if (survey.kind == DataKind::anatomy && mode == Mode::composite)
+      open_body(scene, volume, survey, subject);
   } else if (mode == Mode::iso) {
     scene.lighting = Lighting::headlight;
   }
@@ -181,6 +191,7 @@ void set_mode(Scene& scene, const Volume& volume, Mode mode) {
     follow(&Scene::material);
     if (scene.clip_planes == before.clip_planes) scene.cutaway = after.cutaway;
     follow(&Scene::clip_planes);
+    follow(&Scene::crop);
     follow(&Scene::camera);
     scene.transfers = after.transfers;
   }

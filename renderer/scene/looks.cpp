@@ -257,7 +257,10 @@ Transfer channel_look(const Survey& survey, const Volume& volume, const glm::dve
 Transfer projection_look(const Survey& survey, const Volume& volume, Mode mode, const glm::dvec3& color) {
   ValueRange values = survey.range;
   if (survey.kind == DataKind::ct) values.low = survey.water - (mode == Mode::mip ? 200.0 : 1000.0);
-  if (mode == Mode::average) {
+  if (mode == Mode::mip) {
+    // Each ray finds rarer values than a sample does.
+    values.high = std::clamp(survey.quantile(0.9999), values.high, values.at(1.5));
+  } else if (mode == Mode::average) {
     const std::vector<double> means = column_means(
         survey, volume, 1, [&](double value) { return std::max(value - values.low, 0.0) / values.width(); });
     if (!means.empty()) values.high = values.at(rounded_to_three_bits(means.back()));

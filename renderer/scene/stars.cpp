@@ -32,7 +32,7 @@ struct RigPlace {
 
 RigPlace rig_place(int index) {
   // A key, a fill and two rims for the first view; the rest keep every other side lit.
-  constexpr RigPlace studio[] = {{-18, 30, 1.0, 5900},  {44, 8, 0.55, 6500},  {125, 25, 0.9, 12000},
+  constexpr RigPlace studio[] = {{-18, 30, 1.0, 5900},  {44, 8, 0.55, 6500},  {125, 25, 0.9, 9500},
                                  {-128, 15, 0.7, 4800}, {0, -28, 0.14, 6000}, {25, 65, 0.12, 6500},
                                  {-65, -5, 0.22, 7000}, {180, -30, 0.3, 6500}};
   if (index < std::ssize(studio)) return studio[index];
@@ -85,15 +85,27 @@ std::vector<Star> star_rig(const Volume& volume, const Camera& camera, int count
 }
 
 double default_exposure(const Scene& scene, const Volume& volume) {
-  double irradiance = 0.0;
+  // The light that reaches the middle from all sides or, given a direction, a surface there that faces it.
+  const auto irradiance = [&](const glm::dvec3& normal) {
+    double sum = 0.0;
+    for (const Star& star : scene.stars) {
+      // A star inside the volume is judged by the light that it gives a part of the way out.
+      const glm::dvec3 way = star.position - volume.center();
+      const double distance = std::max(glm::length(way), 0.3 * volume.radius());
+      const bool beyond = normal != glm::dvec3(0.0) && distance > volume.radius();
+      sum += (beyond ? std::max(glm::dot(way, normal) / distance, 0.0) : 1.0) *
+             glm::dot(power_of(star), luminance_weights) / (4.0 * std::numbers::pi * distance * distance);
+    }
+    return sum;
+  };
+  constexpr double wanted_in_all = 3.0;
+  constexpr double most_on_a_surface = 1.2;
+  double scale = irradiance(glm::dvec3(0.0)) / wanted_in_all;
   for (const Star& star : scene.stars) {
-    // A star inside the volume is judged by the light that it gives a part of the way out.
-    const double distance = std::max(glm::distance(star.position, volume.center()), 0.3 * volume.radius());
-    irradiance +=
-        glm::dot(power_of(star), luminance_weights) / (4.0 * std::numbers::pi * distance * distance);
+    if (scene.mode == Mode::nebula || star.position == volume.center()) continue;
+    scale = std::max(scale, irradiance(glm::normalize(star.position - volume.center())) / most_on_a_surface);
   }
-  constexpr double wanted_irradiance = 3.0;
-  return irradiance > 0.0 ? wanted_irradiance / irradiance : 1.0;
+  return scale > 0.0 ? 1.0 / scale : 1.0;
 }
 
 }  // namespace volrender
