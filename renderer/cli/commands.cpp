@@ -180,17 +180,13 @@ bool run_headless(Options options) {
   return !renderer || draw(options, input, *renderer, reference);
 }
 
-void show_window([[maybe_unused]] const Options& options, [[maybe_unused]] const OpenedInput& input) {
-#if VOLRENDER_HAS_VIEWER
+void show_window(const Options& options, const OpenedInput& input) {
   run_viewer({.volume = input.volume,
               .scene = input.scene,
               .scene_file = extension_of(options.input) == ".json" ? options.input : fs::path(),
               .renderer = options.renderer,
               .variant = variant_of(options),
               .block = options.bench.block});
-#else
-  throw NoDisplay("this build cannot open a display");
-#endif
 }
 
 bool run_window(Options options) {

@@ -321,6 +321,10 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   if (!input.empty() && !options.input.empty()) throw UsageError("give INPUT or --example, not both");
   if (options.input.empty())
     options.input = input.empty() ? options.open.volume : std::filesystem::path(input);
+  if (app.count("--frames") > 0 && !options.bench.wanted()) {
+    throw UsageError(
+        "--frames needs --bench; a time frame is chosen with --frame, and a movie made with --turntable");
+  }
   options.bench.size_given = options.open.size.has_value();
   check_combination(options);
   return options;

@@ -65,7 +65,7 @@ Samples rarities_in(const Field& field, int z, double ground, std::size_t most) 
 
 /// Searches whole slices, from the last: all of them, or in a large volume as many as `most_bytes` allows.
 Samples sample_rarities(const Volume& volume, int channel, double ground) {
-  constexpr std::size_t most_bytes = std::size_t{1} << 30;
+  constexpr std::size_t most_bytes = std::size_t{512} << 20;
   const std::size_t all = std::size_t{1} * volume.dims.z * volume.frames;
   const std::size_t stride = (volume.size_bytes() + most_bytes - 1) / most_bytes;
   std::vector<Samples> slices((all + stride - 1) / stride);

@@ -25,7 +25,7 @@ struct SurveySample {
 };
 
 /// One channel, judged from a lattice of its voxels over all time frames. Where that finds almost nothing but
-/// one value, up to 1 GiB is searched for others.
+/// one value, up to 512 MiB is searched for others.
 struct Survey {
   DataKind kind = DataKind::constant;
   std::vector<SurveySample> samples;  ///< Finite, without wild outliers, in order of value

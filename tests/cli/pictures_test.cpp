@@ -1,5 +1,8 @@
 // What picture files hold, and that writing them never does harm.
 
+#include <sstream>
+
+#include <fmt/format.h>
 #include <stb_image.h>
 
 #include "renderer/output/compare.hpp"
@@ -134,6 +137,19 @@ TEST_P(ProgramOnBackend, TheFirstPictureIsTheSameForAnyRangeOfValues) {
 TEST_F(Program, EveryModeHasAFirstPicture) {
   for (const std::string mode : {"composite", "mip", "minip", "average", "iso", "nebula"}) {
     EXPECT_GT(share_covered(draw("balls.nrrd --size 48x36 --mode " + mode)), 0.05) << mode;
+  }
+}
+
+TEST_F(Program, EveryRealFileHasAFirstPictureThatIsNeitherBlankNorFull) {
+  const auto table = outside_data("formats/expected.tsv");
+  if (!table) GTEST_SKIP() << "VOLRENDER_TEST_DATA has no sample files";
+  // One file for each distinct mean: the others hold the same voxels.
+  std::istringstream names(
+      succeed(fmt::format(R"(awk -F'\t' 'NR > 1 && !seen[$10]++ {{print $1}}' "{}")", table->string())));
+  for (std::string name; names >> name;) {
+    const double share =
+        share_covered(draw(fmt::format("'{}' --size 48x36", (table->parent_path() / name).string())));
+    EXPECT_THAT(share, testing::AllOf(testing::Gt(0.04), testing::Lt(0.7))) << name;
   }
 }
 

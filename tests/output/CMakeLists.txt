@@ -1,6 +1,3 @@
-if(NOT TARGET volrender)
-  return()
-endif()
 volrender_test(output SOURCES output_test.cpp screenshot_test.cpp LIBRARIES volrender_output)
 
 file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/screenshots/*.json)

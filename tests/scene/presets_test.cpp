@@ -2,6 +2,11 @@
 
 #include "renderer/scene/presets.hpp"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+
 #include <gmock/gmock.h>
 
 #include "renderer/scene/defaults.hpp"
@@ -82,6 +87,34 @@ TEST(FirstPicture, FindsOneVoxelBetweenItsSamples) {
   const Scene scene = default_scene(make_volume({100, 100, 100}, std::move(voxels)));
   EXPECT_EQ(opacity_at(scene, 0), 0.0);
   EXPECT_GT(opacity_at(scene, 200), 0.5);
+}
+
+TEST(FirstPicture, ReadsLittleOfAHugeVolume) {
+  Volume volume{.dims = {2048, 2048, 2048}, .type = VoxelType::uint16};
+  const std::size_t size = volume.size_bytes();
+  auto* bytes = static_cast<std::byte*>(
+      mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+  ASSERT_NE(bytes, MAP_FAILED);
+  madvise(bytes, size, MADV_NOHUGEPAGE);
+  volume.voxels = {bytes, [size](std::byte* start) { munmap(start, size); }};
+  bytes[size - 2] = std::byte{200};
+  std::vector<unsigned char> pages(size / getpagesize());
+  const auto pages_read = [&] {
+    EXPECT_EQ(mincore(bytes, size, pages.data()), 0);
+    return static_cast<std::size_t>(std::count(pages.begin(), pages.end(), 1));
+  };
+  if (pages_read() > 1024) GTEST_SKIP() << "This system does not tell which pages were read";
+  EXPECT_GT(opacity_at(default_scene(volume), 200), 0.5);
+  EXPECT_LT(pages_read(), pages.size() / 16);
+}
+
+TEST(FirstPicture, IsTheSameWhicheverWayAnAxisIsStored) {
+  const Volume forwards = phantom({80, 44, 44}, three_balls);
+  Volume backwards = phantom({80, 44, 44}, [](const glm::dvec3& p) { return three_balls({-p.x, p.y, p.z}); });
+  backwards.geometry.origin.x = 79;
+  backwards.geometry.axes[0].x = -1;
+  EXPECT_TRUE(default_scene(forwards).transfers == default_scene(backwards).transfers);
+  EXPECT_TRUE(default_scene(forwards).camera == default_scene(backwards).camera);
 }
 
 TEST(FirstPicture, AllNanGetsAMessage) {
