@@ -1,6 +1,7 @@
 pkg_check_modules(HWY REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
-volrender_library(kernels cpu/items.cpp)
+volrender_library(kernels cpu/items.cpp cpu/passes.cpp)
+set_source_files_properties(cpu/passes.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
 target_compile_options(volrender_kernels PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O3>)
 
 # volrender_cpu_lanes(set name FLAGS...) compiles the marcher for one instruction set.
@@ -23,7 +24,7 @@ endif()
 
 if(VOLRENDER_HAS_CUDA)
   set(march_sources cuda/march_plain_light.cu cuda/march_stars.cu cuda/march_others.cu)
-  target_sources(volrender_kernels PRIVATE cuda/jobs.cu ${march_sources})
-  set_source_files_properties(${march_sources} PROPERTIES COMPILE_OPTIONS --use_fast_math)
+  target_sources(volrender_kernels PRIVATE cuda/jobs.cu cuda/passes.cu ${march_sources})
+  set_source_files_properties(cuda/passes.cu ${march_sources} PROPERTIES COMPILE_OPTIONS --use_fast_math)
   target_link_libraries(volrender_kernels PUBLIC CUDA::cudart_static)
 endif()

@@ -58,9 +58,9 @@ Channel Brick::channel(const Media& media, const MarchSpace& space, int i) const
   return channel;
 }
 
-const CellGrid& Brick::cells(const Media& media, const MarchSpace& space, const CellPurpose& purpose) {
+CellMap& Brick::cells() {
   if (!cells_) cells_.emplace(device_, values_, cell_edge_);
-  return cells_->update(media, space, purpose);
+  return *cells_;
 }
 
 }  // namespace volrender

@@ -20,7 +20,7 @@ class Brick {
   /// What kernels read of channel `i`.
   Channel channel(const Media& media, const MarchSpace& space, int i) const;
 
-  const CellGrid& cells(const Media& media, const MarchSpace& space, const CellPurpose& purpose);
+  CellMap& cells();
 
  private:
   Device& device_;

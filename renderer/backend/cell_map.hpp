@@ -25,6 +25,9 @@ class CellMap {
 
   const CellGrid& update(const Media& media, const MarchSpace& space, const CellPurpose& purpose);
 
+  const CellGrid& grid() const { return grid_; }
+  const CellRange* ranges(int channel) const { return ranges_[channel].get(); }
+
  private:
   void mark_cells(const Media& media, const MarchSpace& space, const CellPurpose& purpose);
 

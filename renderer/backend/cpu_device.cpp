@@ -79,6 +79,10 @@ class CpuDevice final : public Device {
     each_row(extent_of(job), [&](int y, int z) { kernels_.run_row(job, y, z); });
   }
 
+  void run(const Pass& pass, const glm::ivec3& extent) override {
+    each_row(extent, [&](int y, int z) { cpu::run_row(pass, extent.x, y, z); });
+  }
+
   void march(const KernelChoice& choice, const MarchParams& params,
              const std::optional<glm::ivec2>&) override {
     // The rays of a patch share most of their voxels, which then stay in the core's cache.

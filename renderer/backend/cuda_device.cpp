@@ -92,6 +92,7 @@ class CudaDevice final : public Device {
 
   void run(const ItemJob& job) override { launch(job); }
   void run(const LaneJob& job) override { launch(job); }
+  void run(const Pass& pass, const glm::ivec3& extent) override { launch(pass, extent); }
 
   void march(const KernelChoice& choice, const MarchParams& params,
              const std::optional<glm::ivec2>& block) override {
@@ -135,8 +136,8 @@ class CudaDevice final : public Device {
     std::size_t shared_bytes = 0;
   };
 
-  static void launch(const auto& job) {
-    cuda::launch(job);
+  static void launch(const auto&... job) {
+    cuda::launch(job...);
     check(cudaGetLastError());
   }
 

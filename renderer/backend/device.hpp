@@ -5,6 +5,7 @@
 #include <span>
 
 #include "kernels/jobs.hpp"
+#include "kernels/passes/launch.hpp"
 #include "renderer/backend/renderer.hpp"
 
 namespace volrender {
@@ -59,6 +60,7 @@ class Device {
 
   virtual void run(const ItemJob& job) = 0;
   virtual void run(const LaneJob& job) = 0;
+  virtual void run(const Pass& pass, const glm::ivec3& extent) = 0;
   virtual void march(const KernelChoice& choice, const MarchParams& params,
                      const std::optional<glm::ivec2>& block) = 0;
   virtual std::optional<KernelInfo> last_kernel() const = 0;

@@ -1,5 +1,7 @@
 #include "renderer/backend/display.hpp"
 
+#include <numbers>
+
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
 
@@ -7,12 +9,18 @@
 
 namespace volrender {
 
+double exposure_of(const Scene& scene) {
+  return scene.exposure *
+         (is_traced(scene) && scene.mode != Mode::nebula ? std::numbers::pi * traced_white : 1.0);
+}
+
 Target target_of(const Scene& scene) {
   const glm::dvec4& behind = scene.background;
-  const bool radiance = scene.mode == Mode::nebula;
-  return {.display = {glm::dvec4(glm::dvec3(behind) * behind.w, behind.w),
-                      static_cast<float>(scene.brightness), radiance},
-          .linear_scale = radiance && scene.exposure > 0.0 ? static_cast<float>(1.0 / scene.exposure) : 1.0f};
+  const bool radiance = scene.mode == Mode::nebula || is_traced(scene);
+  return {
+      .display = {glm::dvec4(glm::dvec3(behind) * behind.w, behind.w), static_cast<float>(scene.brightness),
+                  radiance},
+      .linear_scale = radiance && scene.exposure > 0.0 ? static_cast<float>(1.0 / exposure_of(scene)) : 1.0f};
 }
 
 void develop(const Scene& scene, std::span<glm::vec4> pixels) {

@@ -8,6 +8,12 @@ namespace volrender {
 
 struct Target;
 
+/// The exposed radiance of a white surface in a traced scan, under light that the exposure makes 1.
+inline constexpr double traced_white = 2.0;
+
+/// What kernels multiply star light by.
+double exposure_of(const Scene& scene);
+
 /// Applies brightness, tone mapping and the background to linear pixels, in place, as a display frame does.
 /// The result is still premultiplied, so it can be filtered and drawn on.
 void develop(const Scene& scene, std::span<glm::vec4> pixels);

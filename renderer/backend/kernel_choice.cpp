@@ -43,6 +43,9 @@ Kind kind_of(const Scene& scene) {
 KernelChoice choose_kernel(const Scene& scene, const Variant& wanted) {
   const Kind kind = kind_of(scene);
   if (wanted.style == Style::automatic) return {kind, fastest_variant(scene, kind)};
+  if (is_traced(scene) && wanted.style != Style::baseline) {
+    throw Error(fmt::format("Traced lighting has no variant {}. Use auto.", name_of(wanted.style)));
+  }
   if (!has_all_variants(kind) && wanted.style != Style::baseline) {
     throw Error(fmt::format(
         "The variant {} exists only for one channel in composite or nebula mode. Use auto or baseline.",

@@ -71,7 +71,7 @@ FrameStats Renderer::draw(const std::shared_ptr<const Volume>& volume, const Sce
   FrameStats stats{.variant = choice.variant};
   const Target target = state_->target_for(scene, options, region.size);
   stats.prepare_ms = device.timed([&] { stage->prepare(scene, choice, region); });
-  stats.kernel_ms = device.timed([&] { stage->march(target, options.block); });
+  stats.kernel_ms = device.timed([&] { stage->draw(scene, target, options, stats); });
   return stats;
 }
 

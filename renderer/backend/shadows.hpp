@@ -20,6 +20,13 @@ class Shadows {
   /// Sets `to_shadow`, `shadow_cell` and `depths`.
   void describe(const MarchSpace& space, StarField& stars) const;
 
+  const Texture& extinctions() const { return *extinctions_; }
+  /// From their texels to halvings per step of `space`.
+  float extinction_scale(const MarchSpace& space) const {
+    return static_cast<float>(space.step() / space_->step());
+  }
+  std::uint64_t extinctions_version() const { return extinction_memo_.version(); }
+
  private:
   struct Group {
     OwnedTexture depths;

@@ -7,7 +7,7 @@ namespace {
 
 bool uses_gradients(const Scene& scene) {
   const auto fades = [](const Transfer& transfer) { return transfer.gradient_opacity.has_value(); };
-  return scene.mode == Mode::composite &&
+  return scene.mode == Mode::composite && !is_traced(scene) &&
          (scene.lighting != Lighting::none || std::ranges::any_of(scene.transfers, fades));
 }
 
@@ -18,7 +18,8 @@ Stage::Stage(Device& device, std::shared_ptr<const Volume> volume, const Rendere
       volume_(std::move(volume)),
       options_(options),
       media_(device, *volume_),
-      star_light_(device) {}
+      star_light_(device),
+      light_passes_(device) {}
 
 void Stage::describe_look(const Scene& scene, const MarchSpace& space) {
   params_.clip = clip_of(scene, space);
@@ -62,10 +63,10 @@ void Stage::prepare(const Scene& scene, const KernelChoice& choice, const PixelR
     params_.channels[i] = brick_->channel(media_, space, i);
     params_.always_careful = params_.always_careful || media_[i].needs_care();
   }
-  if (!plain && scene.mode != Mode::average) {
+  if (!plain && scene.mode != Mode::average && !is_traced(scene)) {
     const int bound_radius =
         is_projection(scene.mode) ? widest_slab_reach(params_.view, scene, space, cell_edge) : 0;
-    params_.cells = brick_->cells(media_, space, {shaded, bound_radius});
+    params_.cells = brick_->cells().update(media_, space, {shaded, bound_radius});
   }
   params_.stars.count = 0;
   if (has_star_loop(choice.kind)) {
@@ -75,6 +76,13 @@ void Stage::prepare(const Scene& scene, const KernelChoice& choice, const PixelR
     };
     star_light_.update(scene, media_, space, plain, gather, params_.stars);
   }
+  light_passes_.prepare(scene, space, region, star_light_, params_);
+  if (is_traced(scene)) light_passes_.tracer().update(scene, space, region, params_, media_, brick_->cells());
+}
+
+void Stage::draw(const Scene& scene, const Target& target, const DrawOptions& options, FrameStats& stats) {
+  light_passes_.draw(
+      scene, params_, target, options, [&](const Target& to) { march(to, options.block); }, stats);
 }
 
 void Stage::march(const Target& target, const std::optional<glm::ivec2>& block) {

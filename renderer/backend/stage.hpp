@@ -1,7 +1,7 @@
 #pragma once
 
 #include "renderer/backend/brick.hpp"
-#include "renderer/backend/star_light.hpp"
+#include "renderer/backend/light/light_passes.hpp"
 
 namespace volrender {
 
@@ -16,9 +16,10 @@ class Stage {
   void prepare(const Scene& scene, const KernelChoice& choice, const PixelRegion& region);
 
   /// Draws what was prepared.
-  void march(const Target& target, const std::optional<glm::ivec2>& block);
+  void draw(const Scene& scene, const Target& target, const DrawOptions& options, FrameStats& stats);
 
  private:
+  void march(const Target& target, const std::optional<glm::ivec2>& block);
   void describe_look(const Scene& scene, const MarchSpace& space);
 
   Device& device_;
@@ -29,6 +30,7 @@ class Stage {
   Memo<std::uint64_t> brick_memo_;
   bool gradients_fit_ = false;
   StarLight star_light_;
+  LightPasses light_passes_;
   KernelChoice choice_;
   MarchParams params_{};
 };

@@ -42,7 +42,7 @@ std::vector<Variant> all_variants() {
 }
 
 std::vector<Variant> variants_for(const Scene& scene) {
-  if (has_all_variants(kind_of(scene))) return all_variants();
+  if (has_all_variants(kind_of(scene)) && !is_traced(scene)) return all_variants();
   return {{Style::automatic, 1}, {Style::baseline, 1}};
 }
 
