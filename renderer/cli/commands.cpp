@@ -14,6 +14,7 @@
 #include "renderer/output/compare.hpp"
 #include "renderer/output/picture_files.hpp"
 #include "renderer/output/png.hpp"
+#include "renderer/scene/dust.hpp"
 #include "renderer/scene/presets.hpp"
 #include "renderer/scene/text_file.hpp"
 #include "renderer/viewer/viewer.hpp"
@@ -53,6 +54,7 @@ OpenedInput open_scene(const Options& options) {
     for (const std::string& note : input.volume->notes) tell(note);
   }
   apply_changes(options.changes, *input.volume, input.scene);
+  if (const auto note = dust_note(*input.volume, input.scene)) tell(*note);
   return input;
 }
 

@@ -14,5 +14,6 @@ volrender_library(io convert.cpp data_files.cpp dicom.cpp dicom_codec.cpp dicom_
                   dicom_series.cpp file.cpp fits.cpp isolated.cpp layout.cpp load.cpp metaimage.cpp mrc.cpp nifti.cpp
                   npy.cpp nrrd.cpp ome.cpp png_slice.cpp raw.cpp slice_folder.cpp slices.cpp space.cpp stream.cpp
                   text.cpp text_values.cpp tiff.cpp tiff_file.cpp vtk.cpp)
-target_link_libraries(volrender_io PUBLIC volrender_volume PRIVATE volrender_format_libraries)
+target_sources(volrender_io PRIVATE dust_cloud.cpp dust_recipe.cpp)
+target_link_libraries(volrender_io PUBLIC volrender_volume PRIVATE nlohmann_json::nlohmann_json volrender_format_libraries)
 set_source_files_properties(convert.cpp dicom_pixels.cpp PROPERTIES COMPILE_OPTIONS -O3)

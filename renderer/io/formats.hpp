@@ -16,6 +16,7 @@ Layout read_nrrd(const fs::path& path);
 Layout read_raw(const fs::path& path, const ReadOptions& options);
 Layout read_vtk(const fs::path& path);
 
+Volume read_dust_recipe(const fs::path& path, const Progress& progress);
 Volume read_fits(const fs::path& path, const Progress& progress);
 Volume read_tiff(const fs::path& path, const Progress& progress);
 

@@ -106,6 +106,7 @@ Volume read_folder(const fs::path& folder, const ReadOptions& options, const Pro
 }
 
 Volume read_file(const fs::path& path, const ReadOptions& options, const Progress& progress) {
+  if (extension_of(path) == ".dust") return read_dust_recipe(path, progress);
   switch (format_of(path, options)) {
     case Format::dicom:
       if (auto volume = read_dicom(path, options, progress)) return std::move(*volume);

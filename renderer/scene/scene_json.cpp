@@ -97,7 +97,8 @@ Scene complete(const Json& json, const fs::path& folder, const Volume& volume,
     scene.iso_value = surface_value(scene.transfers.front());
   if (!has("stars")) scene.stars = is_star_lit(scene) ? default_stars(scene, volume) : std::vector<Star>{};
   if (!has("exposure"))
-    scene.exposure = scene.stars.empty() ? given.exposure : default_exposure(scene, volume);
+    scene.exposure =
+        scene.stars.empty() && scene.mode != Mode::nebula ? given.exposure : default_exposure(scene, volume);
   return scene;
 }
 

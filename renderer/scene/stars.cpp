@@ -7,6 +7,8 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "renderer/scene/dust.hpp"
+
 namespace volrender {
 namespace {
 
@@ -20,8 +22,6 @@ glm::dvec3 color_matching(double nm) {
           0.821 * lobe(568.8, 46.9, 40.5) + 0.286 * lobe(530.9, 16.3, 31.1),
           1.217 * lobe(437.0, 11.8, 36.0) + 0.681 * lobe(459.0, 26.0, 13.8)};
 }
-
-constexpr glm::dvec3 luminance_weights{0.2126, 0.7152, 0.0722};
 
 struct RigPlace {
   double azimuth_degrees;  ///< To the right of the camera
@@ -42,6 +42,8 @@ RigPlace rig_place(int index) {
 
 }  // namespace
 
+double luminance_of(const glm::dvec3& color) { return glm::dot(color, {0.2126, 0.7152, 0.0722}); }
+
 glm::dvec3 black_body_color(double kelvin) {
   constexpr double second_radiation_constant_nm = 1.438776877e7;
   glm::dvec3 xyz{0.0};
@@ -54,7 +56,7 @@ glm::dvec3 black_body_color(double kelvin) {
       glm::max(glm::dvec3{glm::dot(xyz, {3.2406, -1.5372, -0.4986}), glm::dot(xyz, {-0.9689, 1.8758, 0.0415}),
                           glm::dot(xyz, {0.0557, -0.2040, 1.0570})},
                0.0);
-  return rgb / glm::dot(rgb, luminance_weights);
+  return rgb / luminance_of(rgb);
 }
 
 glm::dvec3 power_of(const Star& star) {
@@ -85,6 +87,10 @@ std::vector<Star> star_rig(const Volume& volume, const Camera& camera, int count
 }
 
 double default_exposure(const Scene& scene, const Volume& volume) {
+  constexpr double wanted_radiance = 0.35;
+  const double radiance = scene.mode == Mode::nebula ? nebula_radiance(volume, scene) : 0.0;
+  if (std::isnormal(radiance)) return wanted_radiance / radiance;
+
   // The light that reaches the middle from all sides or, given a direction, a surface there that faces it.
   const auto irradiance = [&](const glm::dvec3& normal) {
     double sum = 0.0;
@@ -93,8 +99,8 @@ double default_exposure(const Scene& scene, const Volume& volume) {
       const glm::dvec3 way = star.position - volume.center();
       const double distance = std::max(glm::length(way), 0.3 * volume.radius());
       const bool beyond = normal != glm::dvec3(0.0) && distance > volume.radius();
-      sum += (beyond ? std::max(glm::dot(way, normal) / distance, 0.0) : 1.0) *
-             glm::dot(power_of(star), luminance_weights) / (4.0 * std::numbers::pi * distance * distance);
+      sum += (beyond ? std::max(glm::dot(way, normal) / distance, 0.0) : 1.0) * luminance_of(power_of(star)) /
+             (4.0 * std::numbers::pi * distance * distance);
     }
     return sum;
   };

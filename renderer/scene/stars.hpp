@@ -9,6 +9,8 @@ namespace volrender {
 /// The linear sRGB colour of a black body, of luminance 1.
 glm::dvec3 black_body_color(double kelvin);
 
+double luminance_of(const glm::dvec3& color);
+
 /// Luminosity times colour.
 glm::dvec3 power_of(const Star& star);
 
