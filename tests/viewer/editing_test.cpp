@@ -135,6 +135,22 @@ TEST_F(WindowTest, LinksTheSlicesByTheirCursor) {
   EXPECT_THAT(state("probe"), HasSubstr("voxel 19, 17, 16"));
 }
 
+TEST_F(WindowTest, CentresOnWhatIsDoubleClicked) {
+  start();
+  key("h");
+  const Scene first = saved_scene();
+  const glm::dvec3 bead(18, 17, 16);
+  hover(place("View", *to_pixel(first.camera, first.size, bead) / glm::dvec2(first.size)));
+  // A busy machine can draw two clicks apart.
+  wait_until("a double click", [&] {
+    xdotool({"click", "--repeat", "2", "--delay", "0", "1"});
+    return state("modified") == "true";
+  });
+  const Camera centred = saved_scene().camera;
+  EXPECT_LT(glm::distance(centred.target, bead), 5.0);
+  EXPECT_LT(glm::distance(basis_of(centred).forward, basis_of(first.camera).forward), 1e-9);
+}
+
 TEST_F(WindowTest, PlaysTimeAndEditsEachChannel) {
   const std::string one = read_file(folder_ / "phantom.raw");
   std::string voxels;

@@ -5,9 +5,10 @@
 
 #include <fmt/core.h>
 #include <glad/gl.h>
+#include <glm/common.hpp>
 
 #include "renderer/backend/variants.hpp"
-#include "renderer/scene/scene_json.hpp"
+#include "renderer/output/input.hpp"
 #include "renderer/viewer/live_view.hpp"
 #include "renderer/viewer/window.hpp"
 #include "tests/viewer/random_edits.hpp"
@@ -34,6 +35,7 @@ class ScopedDisplay {
   explicit ScopedDisplay(const std::string& name) {
     if (const char* before = std::getenv("DISPLAY")) before_ = before;
     setenv("DISPLAY", name.c_str(), 1);
+    setenv("XDG_SESSION_TYPE", "x11", 1);
   }
   ~ScopedDisplay() { before_ ? setenv("DISPLAY", before_->c_str(), 1) : unsetenv("DISPLAY"); }
 
@@ -106,7 +108,7 @@ TEST_F(WindowTest, RandomEditsLeaveNoStalePictureAndNoMemory) {
       settle(view, request);
       const auto context = [&] {
         return fmt::format("seed {}, round {}, after {}with {}:\n{}", seed, round, unchecked,
-                           label_of(request.variant), scene_to_json(request.scene, {}));
+                           label_of(request.variant), anonymous_scene_json(request.scene, ""));
       };
       ASSERT_EQ(view.failure(), "") << context();
       if (user.pick(2) == 0) continue;
@@ -151,7 +153,10 @@ TEST_F(WindowTest, SurvivesRandomClicksAndKeys) {
     } else if (action == 1) {
       resize({640 + user.pick(200), 420 + user.pick(300)});
     } else if (action < 5) {
-      drag(at, glm::ivec2(user.within(-60, 60)), user.pick(4) == 0 ? 3 : 1);
+      // Keys go to the window only while the mouse is in it.
+      const glm::ivec2 to =
+          glm::clamp(at + glm::ivec2(user.within(-60, 60)), glm::ivec2(0), place("Status bar", {1, 1}) - 1);
+      drag(at, to - at, user.pick(4) == 0 ? 3 : 1);
     } else {
       click(at);
     }
@@ -161,7 +166,9 @@ TEST_F(WindowTest, SurvivesRandomClicksAndKeys) {
   // Whatever the scene has become, it can be saved and opened.
   click(place("Status bar"));
   key("Escape");
-  EXPECT_NO_THROW(saved_scene());
+  key("ctrl+shift+s");
+  enter("last");
+  EXPECT_NO_THROW(open_input(folder_ / "last.json"));
   EXPECT_EQ(close(), 0) << log();
 }
 

@@ -53,6 +53,7 @@ void WindowTest::SetUp() {
 void WindowTest::start(std::vector<std::string> arguments, std::vector<std::string> environment) {
   arguments.insert(arguments.begin(), built_path("volrender").string());
   environment.push_back("DISPLAY=" + display_->name());
+  environment.emplace_back("XDG_SESSION_TYPE=x11");  // Or GLFW 3.4 would go to the user's Wayland desktop
   environment.push_back("VOLRENDER_WINDOW_REPORT=" + (folder_ / "report").string());
   environment.push_back("XDG_STATE_HOME=" + (folder_ / "state").string());
   environment.push_back("XDG_CACHE_HOME=" + (folder_ / "cache").string());
