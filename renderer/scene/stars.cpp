@@ -111,7 +111,7 @@ double default_exposure(const Scene& scene, const Volume& volume) {
     if (scene.mode == Mode::nebula || star.position == volume.center()) continue;
     scale = std::max(scale, irradiance(glm::normalize(star.position - volume.center())) / most_on_a_surface);
   }
-  return scale > 0.0 ? 1.0 / scale : 1.0;
+  return std::isnormal(scale) ? 1.0 / scale : 1.0;
 }
 
 }  // namespace volrender
