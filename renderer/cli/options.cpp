@@ -151,7 +151,8 @@ void add_look(const Group& group, SceneChanges& changes) {
   });
   group.option("--window", "LOW,HIGH", "Stretch the transfer function over these values",
                [&changes](Text text) {
-                 const std::vector<double> ends = parse_numbers(text, 2, -huge, huge);
+                 const std::vector<double> ends =
+                     parse_numbers(text, 2, -largest_transfer_value, largest_transfer_value);
                  if (ends[0] >= ends[1]) throw UsageError("must have the lower value first");
                  changes.window = {ends[0], ends[1]};
                });

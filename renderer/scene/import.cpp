@@ -141,6 +141,7 @@ Transfer from_rows(const std::vector<double>& numbers, std::size_t width, Rows r
     if (rows == Rows::opacities) point.opacity = numbers[i + 1];
     const glm::dvec4 rgba(point.color, point.opacity);
     if (rgba != glm::clamp(rgba, 0.0, 1.0)) throw fail("must be from 0 to 1");
+    if (std::abs(point.value) > largest_transfer_value) throw fail("are at values beyond 1e300");
     if (i > 0 && point.value < transfer.points.back().value) throw fail("must be in order of value");
     transfer.points.push_back(point);
   }

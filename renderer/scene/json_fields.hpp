@@ -13,6 +13,7 @@
 
 #include "renderer/scene/json_text.hpp"
 #include "renderer/scene/names.hpp"
+#include "renderer/scene/transfer.hpp"
 #include "renderer/volume/error.hpp"
 
 namespace volrender {
@@ -125,7 +126,7 @@ class Fields {
   static void read(const Json& json, const std::string& path, TransferPoint& point,
                    const Limits& /*limits*/) {
     if (!json.is_array() || json.size() != 5) refuse(json, path, "[value, r, g, b, opacity]");
-    read(json[0], path + " (value)", point.value, {});
+    read(json[0], path + " (value)", point.value, {-largest_transfer_value, largest_transfer_value});
     for (int i = 0; i < 3; ++i) read(json[i + 1], path + " (colour)", point.color[i], {0, 1});
     read(json[4], path + " (opacity)", point.opacity, {0, 1});
   }

@@ -4,6 +4,9 @@
 
 namespace volrender {
 
+/// No transfer point lies further from zero, so that the difference of two is finite.
+inline constexpr double largest_transfer_value = 1e300;
+
 struct ValueRange {
   double low = 0.0;
   double high = 1.0;

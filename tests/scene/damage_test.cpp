@@ -50,7 +50,7 @@ void expect_error_or_sound_scene(const std::string& sample,
     ++opened;
     ASSERT_NO_THROW(complete_scene(parse_scene(anonymous_scene_json(scene, "0"), "a.png"), volume));
   }
-  EXPECT_GT(opened, 20);
+  EXPECT_GT(opened, 5);
 }
 
 void expect_error_or_sound_preset(const std::string& name, const std::string& sample) {

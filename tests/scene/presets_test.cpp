@@ -200,6 +200,8 @@ TEST(Import, SlicerVolumeProperty) {
 TEST(Import, BadFilesAreNamed) {
   EXPECT_THAT(error_of([] { imported("cut.vp", "1\n1\n1\n0\n0\n1\n1e300 0 0"); }),
               HasSubstr("cut.vp: it is not a whole"));
+  EXPECT_THAT(error_of([] { imported("a.json", R"({"RGBPoints": [-1e308, 1, 1, 1]})"); }),
+              HasSubstr("beyond"));
   EXPECT_THAT(error_of([] { imported("a.json", R"({"volume": "x"})"); }), HasSubstr("RGBPoints"));
   EXPECT_THAT(error_of([] { imported("a.json", R"({"RGBPoints": [0, 1, 1]})"); }), HasSubstr("incomplete"));
   EXPECT_THAT(error_of([] { imported("a.json", R"({"RGBPoints": [0, 255, 1, 1]})"); }),
