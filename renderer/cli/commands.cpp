@@ -182,17 +182,39 @@ bool run_headless(Options options) {
   return !renderer || draw(options, input, *renderer, reference);
 }
 
-void show_window(const Options& options, const OpenedInput& input) {
+void show_window(const Options& options, const OpenedInput& input, OpenWith open_with = {}) {
   run_viewer({.volume = input.volume,
               .scene = input.scene,
               .scene_file = extension_of(options.input) == ".json" ? options.input : fs::path(),
               .renderer = options.renderer,
               .variant = variant_of(options),
-              .block = options.bench.block});
+              .block = options.bench.block,
+              .open_with = std::move(open_with)});
+}
+
+/// A PNG does not say where its volume is. Returns false if there is no display to ask on.
+bool ask_for_volume(const Options& options) {
+  try {
+    show_window(options, {}, [&options](const fs::path& volume, const Progress& progress) {
+      OpenedInput input =
+          open_input(options.input, {volume, options.open.read_options, options.open.size, progress});
+      apply_changes(options.changes, *input.volume, input.scene);
+      return input;
+    });
+    return true;
+  } catch (const NoDisplay&) {
+    return false;
+  }
 }
 
 bool run_window(Options options) {
-  const OpenedInput input = options.input.empty() ? OpenedInput{} : open_scene(options);
+  OpenedInput input;
+  try {
+    if (!options.input.empty()) input = open_scene(options);
+  } catch (const VolumeNeeded&) {
+    if (extension_of(options.input) != ".png" || !ask_for_volume(options)) throw;
+    return true;
+  }
   try {
     show_window(options, input);
     return true;

@@ -53,7 +53,7 @@ void draw_read_dialog(Ui& ui, Workspace& work) {
   const bool cancelled = ui.button("Cancel", ui.share(2));
   ImGui::SameLine();
   const bool accepted = ui.button("Read", ui.share(1), true);
-  if (accepted) work.open(path, {.read_options = options});
+  if (accepted) work.open(path, options);
   if (accepted || cancelled) work.reading.reset();
   ImGui::EndPopup();
 }

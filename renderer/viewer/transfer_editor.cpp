@@ -164,7 +164,7 @@ void TransferEditor::edit_points(Ui& ui, Curve curve, const Rect& rect) {
   for (std::size_t i = 0; i < points.size(); ++i) {
     const glm::vec2 place = place_of(curve, points[i], rect);
     const bool selected = curve == curve_ && i == selected_;
-    const float radius = ui.px(selected ? 6 : points.size() > 16 ? 2 : 4);
+    const float radius = ui.px(selected ? 6.0F : points.size() > 16 ? 2.0F : 4.0F);
     list.AddCircleFilled(im(place), radius + ui.px(1), colors::canvas);
     list.AddCircleFilled(im(place), radius, selected ? colors::accent : colors::text);
     if (curve == Curve::color) list.AddCircleFilled(im(place), radius * 0.65F, packed(points[i].color));

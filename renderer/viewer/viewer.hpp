@@ -5,9 +5,12 @@
 #include <optional>
 
 #include "renderer/backend/renderer.hpp"
-#include "renderer/volume/error.hpp"
+#include "renderer/output/input.hpp"
 
 namespace volrender {
+
+/// Opens the command line's input with the volume that the user chose, on any thread.
+using OpenWith = std::function<OpenedInput(const std::filesystem::path& volume, const Progress& progress)>;
 
 struct ViewerOptions {
   /// Null for an empty window that invites a file.
@@ -19,6 +22,8 @@ struct ViewerOptions {
   RendererOptions renderer;
   Variant variant;
   std::optional<glm::ivec2> block;
+  /// If set, the window starts by asking which volume the input shows.
+  OpenWith open_with;
 };
 
 /// No window can be opened. The text gives the reason, such as "no display was found".

@@ -7,6 +7,7 @@
 
 #include "renderer/backend/variants.hpp"
 #include "renderer/output/movie.hpp"
+#include "renderer/scene/presets.hpp"
 #include "renderer/scene/scene_json.hpp"
 #include "renderer/scene/text_file.hpp"
 #include "renderer/viewer/window.hpp"
@@ -56,6 +57,7 @@ Workspace::Workspace(const ViewerOptions& options)
   if (takes_factor(options.variant.style)) settings.unroll = options.variant.unroll;
   list_drafts();
   if (options.volume) adopt({options.volume, options.scene}, options.scene_file);
+  if (options.open_with) ask_for_volume({}, options.open_with);
 }
 
 const Distribution& Workspace::distribution(int channel) {
@@ -157,36 +159,61 @@ void Workspace::ask_to_open() {
                .answer = [this](const fs::path& path) { open(path); }});
 }
 
-void Workspace::open(const fs::path& path, const OpenOptions& options) {
+void Workspace::load(const fs::path& path, const fs::path& scene_file, const Read& read,
+                     const Worker::Sequel& on_failure) {
   if (loader.busy()) {
     loader.cancel();
-    next_open_ = [=, this] { open(path, options); };
+    next_open_ = [=, this] { load(path, scene_file, read, on_failure); };
     return;
   }
   loading_ = plain_name(path);
-  const bool is_scene = extension_of(path) == ".json";
   const auto input = std::make_shared<OpenedInput>();
-  loader.start(
-      [=, size = scene().size](const Progress& progress) {
-        OpenOptions complete = options;
-        complete.size = size;
-        complete.progress = progress;
-        *input = open_input(path, complete);
-      },
-      [=, this](const std::exception_ptr& failure) {
-        if (!failure) {
-          if (!next_open_) adopt(*input, is_scene ? path : fs::path());
-        } else if (is_a<VolumeNeeded>(failure)) {
-          chooser.ask({.title = "Which volume does " + path.filename().string() + " show?",
-                       .folders = true,
-                       .answer = [=, this](const fs::path& volume) { open(path, {.volume = volume}); }});
-        } else if (const auto message = message_of(failure)) {
-          complain(*message);
-          if (is_scene) return;
-          notices.back().offer = "Describe the file…";
-          notices.back().accept = [=, this] { reading = {path, options.read_options}; };
-        }
-      });
+  loader.start([=](const Progress& progress) { *input = read(progress); },
+               [=, this](const std::exception_ptr& failure) {
+                 if (next_open_) return;
+                 failure ? on_failure(failure) : adopt(*input, scene_file);
+               });
+}
+
+bool Workspace::complain_of(const std::exception_ptr& failure) {
+  const std::optional<std::string> message = message_of(failure);
+  if (message) complain(*message);
+  return message.has_value();
+}
+
+void Workspace::ask_for_volume(const fs::path& scene_file, const OpenWith& open_with) {
+  const auto answer = [=, this](const fs::path& volume) {
+    load(volume, scene_file, std::bind_front(open_with, volume),
+         [=, this](const std::exception_ptr& failure) {
+           if (!complain_of(failure)) return;
+           notices.back().offer = "Choose another…";
+           notices.back().accept = [=, this] { ask_for_volume(scene_file, open_with); };
+         });
+  };
+  chooser.ask({.title = scene_file.empty() ? "Which volume does the picture show?"
+                                           : "Where is the volume of " + scene_file.filename().string() + "?",
+               .folders = true,
+               .answer = answer});
+}
+
+void Workspace::open(const fs::path& path, const ReadOptions& options) {
+  if (extension_of(path) == ".vp" && !empty()) {
+    attempt([&] { apply_preset(scene(), volume(), path.string(), settings.transfer); });
+    return;
+  }
+  const fs::path scene_file = extension_of(path) == ".json" ? path : fs::path();
+  const OpenWith open_with = [=, size = scene().size](const fs::path& volume, const Progress& progress) {
+    return open_input(path, {volume, options, size, progress});
+  };
+  load(path, scene_file, std::bind_front(open_with, fs::path()),
+       [=, this](const std::exception_ptr& failure) {
+         if (is_a<VolumeNeeded>(failure)) {
+           ask_for_volume(scene_file, open_with);
+         } else if (complain_of(failure) && scene_file.empty()) {
+           notices.back().offer = "Describe the file…";
+           notices.back().accept = [=, this] { reading = {path, options}; };
+         }
+       });
 }
 
 std::string Workspace::name_with(const char* extension) const {
@@ -221,8 +248,8 @@ void Workspace::write(const fs::path& path, const Export& task) {
   view.queue(run, [=, this](const std::exception_ptr& failure) {
     if (!failure) {
       tell("Wrote " + path.string());
-    } else if (const auto message = message_of(failure)) {
-      complain(*message);
+    } else {
+      complain_of(failure);
     }
   });
 }

@@ -101,7 +101,7 @@ class Workspace {
 
   void discard_draft(const std::filesystem::path& draft);
   void ask_to_open();
-  void open(const std::filesystem::path& path, const OpenOptions& options = {});
+  void open(const std::filesystem::path& path, const ReadOptions& options = {});
   void save();
   void ask_to_save();
   void screenshot();
@@ -109,6 +109,13 @@ class Workspace {
   void ask_to_export_movie();
 
  private:
+  using Read = std::function<OpenedInput(const Progress&)>;
+  /// Reads in the background, in place of any reading under way, and adopts the result.
+  void load(const std::filesystem::path& path, const std::filesystem::path& scene_file, const Read& read,
+            const Worker::Sequel& on_failure);
+  /// Returns false, and says nothing, if the user cancelled.
+  bool complain_of(const std::exception_ptr& failure);
+  void ask_for_volume(const std::filesystem::path& scene_file, const OpenWith& open_with);
   void adopt(const OpenedInput& input, const std::filesystem::path& scene_file);
   void list_drafts();
   void offer_draft();

@@ -183,11 +183,15 @@ void WindowTest::expect_view_matches_saved_scene() {
 
   hover(place("Look tab"));
   xdotool({"key", "h"});
+  expect_view_to_be(expected);
+  key("h");
+}
+
+void WindowTest::expect_view_to_be(const Picture& expected) {
   await_rest();
-  // A driver may show a swapped buffer a little later. Variants may differ by one level.
+  // A driver may show a swapped buffer a little later. Variants and blending may differ by one level.
   EXPECT_NO_THROW(
       wait_until("the view to match", [&] { return largest_difference(capture("View"), expected) <= 1; }));
-  key("h");
 }
 
 }  // namespace volrender::test

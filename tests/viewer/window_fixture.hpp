@@ -49,6 +49,7 @@ class WindowTest : public testing::Test {
   /// Saves with Ctrl+S, and reads scene.json back.
   Scene saved_scene();
   Picture capture(const std::string& control);
+  void expect_view_to_be(const Picture& expected);
   /// The 3D view is, to the pixel, what a renderer with no window draws of the saved scene.
   void expect_view_matches_saved_scene();
 

@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 
 #include "renderer/output/input.hpp"
+#include "renderer/output/png.hpp"
 #include "renderer/scene/camera.hpp"
 #include "tests/viewer/window_fixture.hpp"
 
@@ -170,6 +171,26 @@ TEST_F(WindowTest, OpensFilesAndSurvivesBadOnes) {
   key("ctrl+s");
   enter("again");
   EXPECT_EQ(open_input(folder_ / "again.json").scene.camera, before.camera);
+}
+
+TEST_F(WindowTest, WritesWhatItShowsAndBringsItBackFromThePicture) {
+  start();
+  drag(place("View"), {50, 20});
+  click("Export tab");
+  for (const char* control : {"Scale bar", "Colour bar", "Orientation marker", "White"}) click(control);
+  xdotool({"key", "h", "F12"});
+  await_rest();
+  const Picture written = read_picture(folder_ / "scene.png");
+  key("Escape");
+  expect_view_to_be(written);
+  EXPECT_EQ(close(), 0);
+
+  start({"scene.png"});
+  enter("phantom.nhdr");
+  await_rest();
+  resize(written.size + glm::ivec2(340, 66));
+  xdotool({"key", "h", "Escape"});
+  expect_view_to_be(written);
 }
 
 TEST_F(WindowTest, OpensAnExampleButNeverSavesOverIt) {
