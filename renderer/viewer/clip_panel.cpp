@@ -90,7 +90,7 @@ void draw_planes(Ui& ui, Workspace& work) {
   }
   if (planes.size() > 1 && ui.button("Remove all planes", ui.share(1))) planes.clear();
   scene.cutaway &= !planes.empty();
-  ui.note("In the view, drag a plane's dot to slide it and its ring to tilt it.");
+  ui.note("Drag a plane's dot to slide it, or its ring to tilt it.");
 }
 
 }  // namespace

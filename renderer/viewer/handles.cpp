@@ -14,7 +14,7 @@
 namespace volrender::viewer {
 namespace {
 
-constexpr ImU32 outline = IM_COL32(0, 0, 0, 170);
+constexpr ImU32 outline = IM_COL32(0, 0, 0, 200);
 
 enum class Shape { square, dot, ring };
 
@@ -74,7 +74,11 @@ struct Canvas {
   void line(const glm::dvec3& from, const glm::dvec3& to, ImU32 color) const {
     const auto a = project(from);
     const auto b = project(to);
-    if (a && b) ImGui::GetWindowDrawList()->AddLine(im(*a), im(*b), color, ui.px(1) * 1.25F);
+    if (!a || !b) return;
+    // A solid line has a dark rim, so that it shows over any picture.
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    if (color == colors::with_alpha(color, 255)) list.AddLine(im(*a), im(*b), outline, ui.px(1) * 3.5F);
+    list.AddLine(im(*a), im(*b), color, ui.px(1) * 1.25F);
   }
 
   /// A handle out of sight waits at the view's edge.
@@ -152,12 +156,6 @@ void add_plane(Canvas& canvas, ClipPlane& plane) {
   const double arrow = canvas.pixel_length(plane.point) * canvas.ui.px(110);
   const glm::dvec3 tip = plane.point + arrow * normal;
   canvas.line(plane.point, tip, colors::caution);
-  canvas.add(plane.point, {.name = "Plane slide",
-                           .shape = Shape::dot,
-                           .color = colors::caution,
-                           .drag = [=, &canvas, &plane](glm::dvec2 motion) {
-                             plane.point += normal * canvas.along(plane.point, normal, motion);
-                           }});
   canvas.add(tip, {.name = "Plane tilt",
                    .shape = Shape::ring,
                    .color = colors::caution,
@@ -165,6 +163,12 @@ void add_plane(Canvas& canvas, ClipPlane& plane) {
                      if (motion == glm::dvec2(0.0)) return;
                      plane.normal = glm::normalize(arrow * normal + canvas.across(plane.point, motion));
                    }});
+  canvas.add(plane.point, {.name = "Plane slide",
+                           .shape = Shape::dot,
+                           .color = colors::caution,
+                           .drag = [=, &canvas, &plane](glm::dvec2 motion) {
+                             plane.point += normal * canvas.along(plane.point, normal, motion);
+                           }});
 }
 
 void add_clipping(Canvas& canvas, Scene& scene, int selected) {
@@ -237,12 +241,11 @@ void paint(Ui& ui, const Handle& handle, bool hot) {
   const float radius = ui.px(hot ? 7 : 5);
   const Rect box = Rect{handle.place, handle.place}.inset(-radius);
   if (handle.shape == Shape::ring) {
-    if (!handle.label.empty()) list.AddCircleFilled(im(handle.place), radius + ui.px(5), outline);
-    list.AddCircle(im(handle.place), radius + ui.px(5), outline, 0, ui.px(4));
+    list.AddCircleFilled(im(handle.place), radius + ui.px(7), outline);
     list.AddCircle(im(handle.place), radius + ui.px(5), handle.color, 0, ui.px(2));
   } else {
     const float rounding = handle.shape == Shape::dot ? 2 * radius : ui.px(1);
-    list.AddRectFilled(im(box.low - ui.px(1)), im(box.high + ui.px(1)), outline, rounding);
+    list.AddRectFilled(im(box.low - ui.px(2)), im(box.high + ui.px(2)), outline, rounding);
     list.AddRectFilled(im(box.low), im(box.high), handle.color, rounding);
   }
   if (!handle.label.empty()) ui.caption(handle.place, {0.5F, 0.5F}, handle.label, handle.color);
