@@ -181,7 +181,8 @@ class Viewer {
 
   /// Sleeps until there is input, a thread has news, or something is due.
   void wait() {
-    if (window_.closing() && !work_.view.has_tasks()) return;
+    // GLFW may deliver events during any call, and not only while waiting.
+    if (window_.input().pending() || (window_.closing() && !work_.view.has_tasks())) return;
     std::optional<double> seconds = outdated_ ? 0.0 : work_.view.seconds_to_next();
     const auto due = [&](Clock::time_point time) {
       const double left = std::chrono::duration<double>(time - Clock::now()).count();

@@ -7,6 +7,7 @@
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
 #include <glad/gl.h>
+#include <glm/common.hpp>
 
 #include "renderer/viewer/theme.hpp"
 #include "renderer/viewer/viewer.hpp"
@@ -50,7 +51,9 @@ Window::Window(glm::ivec2 size) {
   if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
     glm::ivec2 screen = size;
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &screen.x, &screen.y);
-    glfwSetWindowSize(window_, std::min(size.x, screen.x * 19 / 20), std::min(size.y, screen.y * 19 / 20));
+    // The area is empty if GLFW cannot find it.
+    if (screen.x > 0 && screen.y > 0) size = glm::min(size, screen * 19 / 20);
+    glfwSetWindowSize(window_, size.x, size.y);
   }
   // Limits are in screen coordinates: pixels under X11, but points under Wayland.
   int width_pixels = 1;
