@@ -20,6 +20,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # Generic tuning, because tuning for these processors splits or avoids full-width vectors.
   volrender_cpu_lanes(avx2 "AVX2" -DVOLRENDER_SIMD=avx2 -march=haswell -maes -mtune=generic)
   volrender_cpu_lanes(avx512 "AVX-512" -DVOLRENDER_SIMD=avx512 -march=skylake-avx512 -mtune=generic)
+  if(VOLRENDER_SANITIZE) # They cannot see into gathers, and take many minutes over flattened code
+    target_compile_options(volrender_lanes_avx2 PRIVATE -fno-sanitize=all -g0)
+    target_compile_options(volrender_lanes_avx512 PRIVATE -fno-sanitize=all -g0)
+  endif()
 endif()
 
 if(VOLRENDER_HAS_CUDA)
