@@ -144,6 +144,7 @@ void draw_status_bar(Ui& ui, Workspace& work, const Rect& rect, const std::strin
     if (!view.exact() && !view.has_tasks() && view.fraction_done() > 0.0) {
       state += fmt::format(", {:.0f}%", 100.0 * view.fraction_done());
     }
+    if (view.exact() && view.frame().level) state = "One level alone";
     if (!view.failure().empty()) state = "Not drawn";
     ui.caption(rect.at({1.0F, 0.5F}) - margin, {1.0F, 0.5F},
                fmt::format("{}   ·   {} × {}", state, work.scene().size.x, work.scene().size.y),

@@ -109,6 +109,7 @@ Frame draw_frame(Renderer& renderer, const FrameRequest& request, DrawOptions op
   } else {
     frame.stats = job.draw(options, frame.picture.rgba);
   }
+  if (frame.stats.levels > 0) frame.level = options.level;
   return frame;
 }
 

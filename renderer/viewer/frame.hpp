@@ -23,9 +23,10 @@ struct FrameRequest {
 
 struct Frame {
   FrameStats stats;
-  Picture picture;      ///< Without pixels if they went to a CUDA surface
-  std::string finding;  ///< An inspection's figures, in words
-  double peak = 0.0;    ///< What an inspection's brightest colour stands for
+  Picture picture;           ///< Without pixels if they went to a CUDA surface
+  std::optional<int> level;  ///< Set if it shows one level alone
+  std::string finding;       ///< An inspection's figures, in words
+  double peak = 0.0;         ///< What an inspection's brightest colour stands for
 };
 
 /// The colour map of inspections.

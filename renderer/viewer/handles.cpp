@@ -24,6 +24,7 @@ struct Handle {
   Shape shape;
   ImU32 color;
   std::string label;
+  bool selected = false;
   /// Called with no motion when the handle is first pressed.
   std::function<void(glm::dvec2 motion_pixels)> drag;
 };
@@ -156,6 +157,12 @@ void add_plane(Canvas& canvas, ClipPlane& plane) {
   const double arrow = canvas.pixel_length(plane.point) * canvas.ui.px(110);
   const glm::dvec3 tip = plane.point + arrow * normal;
   canvas.line(plane.point, tip, colors::caution);
+  canvas.add(plane.point, {.name = "Plane slide",
+                           .shape = Shape::dot,
+                           .color = colors::caution,
+                           .drag = [=, &canvas, &plane](glm::dvec2 motion) {
+                             plane.point += normal * canvas.along(plane.point, normal, motion);
+                           }});
   canvas.add(tip, {.name = "Plane tilt",
                    .shape = Shape::ring,
                    .color = colors::caution,
@@ -163,12 +170,6 @@ void add_plane(Canvas& canvas, ClipPlane& plane) {
                      if (motion == glm::dvec2(0.0)) return;
                      plane.normal = glm::normalize(arrow * normal + canvas.across(plane.point, motion));
                    }});
-  canvas.add(plane.point, {.name = "Plane slide",
-                           .shape = Shape::dot,
-                           .color = colors::caution,
-                           .drag = [=, &canvas, &plane](glm::dvec2 motion) {
-                             plane.point += normal * canvas.along(plane.point, normal, motion);
-                           }});
 }
 
 void add_clipping(Canvas& canvas, Scene& scene, int selected) {
@@ -186,6 +187,7 @@ Handle star_handle(std::vector<Star>& stars, int index, int& selected,
           .shape = Shape::ring,
           .color = index == selected ? colors::accent : shade_of(stars[index]),
           .label = std::to_string(index + 1),
+          .selected = index == selected,
           .drag = [index, moved, &stars, &selected](glm::dvec2 motion) {
             selected = index;
             if (motion != glm::dvec2(0.0)) stars[index].position = moved(motion);
@@ -278,6 +280,8 @@ bool Handles::draw(Ui& ui, Workspace& work, const Rect& view) {
     (stars_are_lamps(scene) ? add_lamps : add_stars)(canvas, scene.stars, settings.star);
   }
 
+  // Of handles that overlap, the first is on top.
+  std::ranges::stable_partition(canvas.handles, &Handle::selected);
   // A ring is taken by its rim, so that a dot within it can still be reached.
   const auto distance = [&](const Handle& handle) {
     const float from_center = glm::distance(handle.place, mouse());
@@ -292,7 +296,10 @@ bool Handles::draw(Ui& ui, Workspace& work, const Rect& view) {
   if (ImGui::IsItemActive()) hot = std::ranges::find(canvas.handles, held_, &Handle::name);
   if (hot != none) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
   if (hot != none && !held_.empty()) hot->drag(mouse_motion());
-  for (auto handle = canvas.handles.begin(); handle != none; ++handle) paint(ui, *handle, handle == hot);
+  for (auto handle = none; handle != canvas.handles.begin();) {
+    --handle;
+    paint(ui, *handle, handle == hot);
+  }
   return !held_.empty();
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "renderer/scene/defaults.hpp"
+#include "renderer/scene/dust.hpp"
 #include "renderer/scene/presets.hpp"
 #include "renderer/viewer/panels.hpp"
 
@@ -15,6 +16,7 @@ void draw_mode(Ui& ui, Workspace& work) {
                                "Average",   "Isosurface",         "Nebula"};
   if (const auto mode = ui.choice("Mode", names, static_cast<int>(scene.mode))) {
     work.attempt([&] { set_mode(scene, work.volume(), static_cast<Mode>(*mode)); });
+    if (const auto note = dust_note(work.volume(), scene)) work.tell(*note);
   }
   if (scene.mode != Mode::iso) return;
   const Distribution& values = work.distribution(scene.transfers.front().channel);

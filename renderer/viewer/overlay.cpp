@@ -82,8 +82,10 @@ void draw_overlay(Ui& ui, Workspace& work, const Rect& rect) {
 
   const std::string drawn = label_of(view.frame().stats.variant);
   const bool automatic = usable(work.settings.variant, work.scene()).style == Style::automatic;
-  const std::string title = automatic ? "auto: " + drawn : drawn;
-  ui.text(work.settings.pace == Pace::race ? "All variants in turn" : title, colors::text, ui.fonts().strong);
+  std::string title = automatic ? "auto: " + drawn : drawn;
+  if (is_traced(work.scene())) title = "Path tracer";
+  if (work.settings.pace == Pace::race) title = "All variants in turn";
+  ui.text(title, colors::text, ui.fonts().strong);
   ImGui::Spacing();
   draw_time(ui, view.coarse() ? "Kernel, coarse" : "Kernel", frames.back().kernel_ms, colors::accent);
   ImGui::SameLine(ui.px(124));

@@ -36,6 +36,7 @@ void Report::write(const Ui& ui, const Workspace& work, const std::string& probe
   line("backend", view.device().backend == Backend::cuda ? "cuda" : "cpu");
   line("interop", view.interop());
   line("variant", label_of(view.frame().stats.variant));
+  line("level", view.frame().level.value_or(-1));
   line("finding", view.frame().finding);
   line("failure", view.failure());
   line("volume", work.document.scene().volume.string());

@@ -152,6 +152,8 @@ class Viewer {
     FrameRequest request{work_.document.volume(), work_.scene(), usable(settings.variant, work_.scene()),
                          settings.inspection, usable(settings.rival, work_.scene())};
     if (settings.tab == Tab::light) request.level = settings.level;
+    // An inspection is drawn in one go, which all of a traced picture's paths would make too slow.
+    if (settings.inspection != Inspection::picture) request.scene.samples = 1;
     request.scene.annotations = {};
     request.scene.supersampling = 1;
     return request;

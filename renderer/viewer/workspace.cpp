@@ -7,6 +7,7 @@
 
 #include "renderer/backend/variants.hpp"
 #include "renderer/output/movie.hpp"
+#include "renderer/scene/dust.hpp"
 #include "renderer/scene/presets.hpp"
 #include "renderer/scene/scene_json.hpp"
 #include "renderer/scene/text_file.hpp"
@@ -129,6 +130,7 @@ void Workspace::adopt(const OpenedInput& input, const fs::path& scene_file) {
   }
 
   for (const std::string& note : volume().notes) tell(note);
+  if (const auto note = dust_note(volume(), scene())) tell(*note);
   if (left_edits) tell("Your unsaved edits are kept: the clock button lists them.");
   list_drafts();
   if (!restoring) offer_draft();
@@ -240,7 +242,9 @@ void Workspace::write(const fs::path& path, const Export& task) {
   writing_ = path.filename().string();
   const DrawOptions tuned = view.tuned(scene(), usable(settings.variant, scene()));
   // Progress is shown, and Cancel heard, only between bands.
-  const std::size_t band_rays = view.device().backend == Backend::cpu ? 1 << 18 : ExportOptions{}.band_rays;
+  const std::size_t band_paths = view.device().backend == Backend::cpu ? 1 << 18 : 1 << 27;
+  const std::size_t band_rays =
+      std::min(band_paths / (is_traced(scene()) ? scene().samples : 1), ExportOptions{}.band_rays);
   const auto run = [=](Renderer& renderer, const Progress& progress) {
     task(renderer,
          {.variant = tuned.variant, .progress = progress, .block = tuned.block, .band_rays = band_rays});

@@ -118,6 +118,41 @@ TEST_F(WindowTest, AddsDragsAndRemovesStars) {
   EXPECT_NE(stars[2].temperature, stars[1].temperature);
 }
 
+TEST_F(WindowTest, EditsDustAndShowsEachLevelOfANebula) {
+  start();
+  click("Mode");
+  click("Nebula");
+  click(place("Albedo", {0.9, 0.5}));
+  click(place("Glow", {0.2, 0.5}));
+  const Dust dust = saved_scene().dust;
+  EXPECT_NEAR(dust.albedo, 0.9, 0.03);
+  EXPECT_GT(dust.emission.r, dust.emission.g);
+
+  click("Light tab");
+  click("Scattering");
+  click("Multi-resolution");
+  click("1:2");
+  await_rest();
+  EXPECT_EQ(state("level"), "1");
+  const Scene scene = saved_scene();
+  click("Look tab");
+  await_rest();
+  EXPECT_EQ(state("level"), "-1") << "a level alone must not pass for the picture";
+  EXPECT_EQ(scene.scattering, Scattering::multiresolution);
+  expect_view_matches_saved_scene();
+}
+
+TEST_F(WindowTest, RefinesATracedPictureAndSaysSoUntilItIsExact) {
+  start({"scene.json", "--lighting", "traced", "--samples", "3"});
+  expect_view_matches_saved_scene();
+  click("Light tab");
+  click(place("Paths", {0.99, 0.5}));
+  wait_until("some of the paths", [&] { return place("View").x > 0 && std::stod(state("done")) > 0.0; });
+  EXPECT_EQ(state("exact"), "false");
+  key("ctrl+z");
+  await_rest();
+}
+
 TEST_F(WindowTest, LinksTheSlicesByTheirCursor) {
   start();
   key("v");

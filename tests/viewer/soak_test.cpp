@@ -117,7 +117,10 @@ TEST_F(WindowTest, RandomEditsLeaveNoStalePictureAndNoMemory) {
       ++compared;
     }
     settle(view, yardstick);
-    memory.push_back(memory_used(view));
+    const glm::dvec3 used = memory.emplace_back(memory_used(view));
+    if (!long_form) continue;
+    fmt::print(stderr, "{} edits, {} pictures compared; MiB of heap {:.1f}, resident {:.1f}, GPU {:.1f}\n",
+               edits / rounds * (round + 1), compared, used.x, used.y, used.z);
   }
   EXPECT_EQ(glGetError(), GL_NO_ERROR);
   EXPECT_EQ(view.interop(), interop) << view.why_copied();
@@ -132,11 +135,6 @@ TEST_F(WindowTest, RandomEditsLeaveNoStalePictureAndNoMemory) {
   if (!long_form) return;
   EXPECT_LT(growth.y, 16.0) << "MiB more resident";
   EXPECT_LT(growth.z, 8.0) << "MiB more of the GPU";
-  fmt::print("{} edits on {}, {} pictures compared. MiB after each round:\n", edits, view.device().name,
-             compared);
-  for (const glm::dvec3& used : memory) {
-    fmt::print("  heap {:.1f}, resident {:.1f}, GPU {:.1f}\n", used.x, used.y, used.z);
-  }
 }
 
 TEST_F(WindowTest, SurvivesRandomClicksAndKeys) {
