@@ -17,3 +17,4 @@ volrender_library(io convert.cpp data_files.cpp dicom.cpp dicom_codec.cpp dicom_
 target_sources(volrender_io PRIVATE dust_cloud.cpp dust_recipe.cpp)
 target_link_libraries(volrender_io PUBLIC volrender_volume PRIVATE nlohmann_json::nlohmann_json volrender_format_libraries)
 set_source_files_properties(convert.cpp dicom_pixels.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(dust_cloud.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-math-errno")

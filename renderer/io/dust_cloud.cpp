@@ -9,107 +9,127 @@
 
 #include "renderer/io/progress.hpp"
 
+static float K(const char* n, float v) { return getenv(n) ? atof(getenv(n)) : v; }
+static const float kW = K("W", .12), kP = K("P", .66), kT = K("T", .5), kS = K("S", .35), kV = K("V", .25),
+                   kR = K("R", .9), kF = K("F", 1.7), kC = K("C", .16), kE = K("E", 7), kD = K("D", 10),
+                   kL = K("L", 1.0);
+
 namespace volrender::io {
 namespace {
 
-/// Three independent, smooth random fields of variance about 1, with features of size 1, repeating every 16.
+using Four = float __attribute__((vector_size(16)));
+
+/// Four independent, smooth random fields of variance about 1, with features of size 1, repeating every 16.
 class Noise {
  public:
   explicit Noise(std::uint32_t seed) : values_(std::size_t{side} * side * side) {
     std::mt19937 bits(seed);  // Unlike the standard distributions, it is the same in every library
-    for (glm::vec3& value : values_) {
-      for (int i = 0; i < 3; ++i) value[i] = static_cast<float>(bits()) * 0x1p-31f - 1.0f;
+    for (Four& value : values_) {
+      for (int i = 0; i < 4; ++i) value[i] = static_cast<float>(bits()) * 0x1p-31f - 1.0f;
     }
     for (int pass = 0; pass < 9; ++pass) blur(pass % 3);
     double squares = 0.0;
-    for (const glm::vec3& value : values_) squares += glm::dot(value, value);
-    const auto scale = static_cast<float>(std::sqrt(3.0 * static_cast<double>(values_.size()) / squares));
-    for (glm::vec3& value : values_) value *= scale;
+    for (const Four& value : values_) squares += value[0] * value[0];
+    for (Four& value : values_) value *= static_cast<float>(std::sqrt(side * side * side / squares));
   }
 
-  glm::vec3 operator()(const glm::vec3& point) const {
-    const glm::vec3 scaled = point * 4.0f + 4096.0f;
-    const glm::ivec3 low(scaled);
-    const glm::vec3 fraction = scaled - glm::vec3(low);
+  Four operator()(const Four& point) const {
+    using Ints = int __attribute__((vector_size(16)));
+    const Four scaled = point * 4.0f + 4096.0f;
+    const Ints low = __builtin_convertvector(scaled, Ints);
+    const Four fraction = scaled - __builtin_convertvector(low, Four);
+    const auto mix = [](const Four& a, const Four& b, float share) { return a + (b - a) * share; };
     const auto row = [&](int y, int z) {
-      return glm::mix(values_[index({low.x, y, z})], values_[index({low.x + 1, y, z})], fraction.x);
+      return mix(values_[index(low[0], y, z)], values_[index(low[0] + 1, y, z)], fraction[0]);
     };
-    const auto slice = [&](int z) { return glm::mix(row(low.y, z), row(low.y + 1, z), fraction.y); };
-    return glm::mix(slice(low.z), slice(low.z + 1), fraction.z);
+    const auto slice = [&](int z) { return mix(row(low[1], z), row(low[1] + 1, z), fraction[1]); };
+    return mix(slice(low[2]), slice(low[2] + 1), fraction[2]);
   }
 
  private:
   static constexpr int side = 64;
 
-  static int index(const glm::ivec3& at) {
-    return ((at.z & (side - 1)) * side + (at.y & (side - 1))) * side + (at.x & (side - 1));
+  static int index(int x, int y, int z) {
+    return ((z & (side - 1)) * side + (y & (side - 1))) * side + (x & (side - 1));
   }
 
   void blur(int axis) {
-    const std::vector<glm::vec3> before = values_;
+    const std::vector<Four> before = values_;
     const glm::ivec3 along(axis == 0, axis == 1, axis == 2);
     for (int i = 0; i < side * side * side; ++i) {
-      const glm::ivec3 at(i, i / side, i / (side * side));
-      values_[i] += before[index(at - along)] + before[index(at + along)];
+      for (const int sign : {-1, 1}) {
+        const glm::ivec3 at = glm::ivec3(i, i / side, i / (side * side)) + sign * along;
+        values_[i] += before[index(at.x, at.y, at.z)];
+      }
     }
   }
 
-  std::vector<glm::vec3> values_;
+  std::vector<Four> values_;
 };
 
-/// From one octave to the next: about twice as fine, and turned so that no axis stands out.
-glm::vec3 next_octave(const glm::vec3& p) {
-  constexpr glm::mat3 turn{2.0f, 2.0f, -1.0f, -1.0f, 2.0f, 2.0f, 2.0f, -1.0f, 2.0f};
-  return turn * p * 0.7f + 3.7f;
-}
+/// The turbulence at one point, summed from the largest eddies down. Those of each size carry the smaller
+/// ones along, which draws the dust out into sheets and filaments.
+struct Turbulence {
+  glm::vec3 point;
+  Four place;  ///< In the next octave's noise
+  float lumps = 0.0f;
+  float ridges = 0.0f;
 
-/// Eddies of each size carry the smaller ones along, which draws the dust out into sheets and filaments.
-/// Its density is log-normal, as that of supersonic turbulence is.
-float density_at(const DustRecipe& recipe, const Noise& noise, const glm::vec3& point) {
-  const glm::vec3 edges = 1.0f - point * point * point * point;
-  const float room = std::min(edges.x * edges.y * edges.z * 2.0f - 0.4f, 1.0f);
-  if (room <= 0.0f) return 0.0f;
-
-  glm::vec3 place = point * 1.7f, moved = point;
-  float lumps = 0.0f, ridges = 0.0f, strength = 1.0f;
-  for (int octave = 0; octave < 6; ++octave) {
-    const glm::vec3 eddy = noise(place);
-    if (octave < 4) moved += eddy * (0.055f * strength * strength);
-    lumps += eddy.x * strength;
-    ridges += (0.8f - std::abs(eddy.y)) * strength;
-    place = next_octave(place + 0.2f * glm::vec3(eddy.z, eddy.x, eddy.y));
-    strength *= 0.72f;
+  void add_octave(const Noise& noise, float strength) {
+    const Four eddy = noise(place);
+    lumps += eddy[3] * strength;
+    ridges += (0.8f - std::abs(eddy[0])) * strength;
+    // About twice as fine, and turned so that no axis stands out.
+    const Four moved = place + kW * eddy;
+    place = Four{1.4f, 1.4f, -0.7f} * moved[0] + Four{-0.7f, 1.4f, 1.4f} * moved[1] +
+            Four{1.4f, -0.7f, 1.4f} * moved[2] + 3.7f;
   }
-  float clearing = 1.0f, piling = 1.0f;
+};
+
+/// Dense clouds with sharp edges, in a veil whose density is log-normal.
+float density_of(const DustRecipe& recipe, const Turbulence& turbulence) {
+  const float lumps = recipe.contrast * turbulence.lumps, ridges = recipe.contrast * turbulence.ridges;
+  const float radius = glm::length(turbulence.point);
+  float wall = 0.0f, wind = 0.0f;
   for (const Cavity& cavity : recipe.cavities) {
-    // Dense lumps withstand the wind, and stand in the hollow as pillars.
-    const float beyond = glm::distance(moved, cavity.center) / cavity.radius - 1.0f + 0.11f * lumps;
-    const float own = glm::smoothstep(0.25f, 0.6f, glm::distance(point, cavity.center) / cavity.radius);
-    clearing *= glm::mix(0.03f, 1.0f, own * glm::smoothstep(-0.03f, 0.05f, beyond));
-    piling += 2.0f / (1.0f + 40.0f * beyond * beyond);
+    const float beyond = glm::distance(turbulence.point, cavity.center) / cavity.radius - 1.0f;
+    wall = std::max(wall, 1.0f - 2.0f * std::abs(beyond - 0.15f));
+    wind = std::max(wind, -beyond);
   }
-  const float cloud = glm::smoothstep(0.0f, 0.6f, 1.0f - glm::length(moved) + 0.07f * lumps);
-  if (cloud <= 0.0f) return 0.0f;
-  return std::exp(recipe.contrast * (0.55f * lumps + 1.1f * ridges - 0.7f)) * cloud * cloud * clearing *
-         piling * room * room;
+  // The densest lumps withstand the wind, and stand in the hollows as pillars.
+  const float excess = lumps + kL * wall - wind / kC - kE * std::pow(std::max(radius - 0.45f, 0.0f), 2.0f);
+  const float cloud = kD * glm::smoothstep(kT, kT + kS, excess) * (1.0f + std::max(excess - kT, 0.0f));
+  const float veil = kV * std::exp(0.5f * std::min(excess, kT) + kR * ridges);
+  return (cloud + veil) * (1.0f - glm::smoothstep(0.7f, 1.0f, radius)) *
+         (1.0f - glm::smoothstep(0.5f, 1.0f, radius - 0.1f * (lumps + ridges)));
 }
 
 }  // namespace
 
 Volume generate_dust(const DustRecipe& recipe, const Progress& progress) {
-  constexpr float densest = 32.0f, levels = 65535.0f;
+  constexpr float densest = 64.0f, levels = 65535.0f;
   const Noise noise(recipe.seed);
   const int size = recipe.size;
   const double spacing = 2.0 / size;
   std::vector<std::uint16_t> voxels(std::size_t{1} * size * size * size);
   ProgressCounter counter(progress, size);
   tbb::parallel_for(0, size, [&](int z) {
-    std::uint16_t* voxel = &voxels[std::size_t{1} * z * size * size];
+    std::vector<Turbulence> row;
     for (int y = 0; y < size; ++y) {
+      row.clear();
       for (int x = 0; x < size; ++x) {
-        const float density =
-            density_at(recipe, noise, (glm::vec3(x, y, z) + 0.5f) * static_cast<float>(spacing) - 1.0f);
-        *voxel++ = static_cast<std::uint16_t>(levels - levels * densest / (densest + density));
+        const glm::vec3 point = (glm::vec3(x, y, z) + 0.5f) * static_cast<float>(spacing) - 1.0f;
+        if (glm::dot(point, point) < 1.0f) row.push_back({point, Four{point.x, point.y, point.z} * kF});
+      }
+      // Octave by octave, so that the processor overlaps the points' chains of loads.
+      float strength = 1.0f;
+      for (int octave = 0; octave < 6; ++octave, strength *= kP) {
+        for (Turbulence& turbulence : row) turbulence.add_octave(noise, strength);
+      }
+      std::uint16_t* voxel = &voxels[(std::size_t{1} * z * size + y) * size];
+      for (const Turbulence& turbulence : row) {
+        voxel[static_cast<int>((turbulence.point.x + 1.0f) / spacing)] =
+            static_cast<std::uint16_t>(std::min(density_of(recipe, turbulence) / densest, 1.0f) * levels);
       }
     }
     counter.add(1);

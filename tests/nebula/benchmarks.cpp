@@ -22,7 +22,11 @@ Problem dust_problem(Volume volume, const glm::dvec3& size, const glm::dvec3& ce
                       .projection = Projection::orthographic,
                       .height = size.y};
   return {std::make_shared<Volume>(std::move(volume)),
-          {.mode = Mode::nebula, .lighting = Lighting::stars, .dust = dust, .camera = camera, .stop_opacity = 1.0,
+          {.mode = Mode::nebula,
+           .lighting = Lighting::stars,
+           .dust = dust,
+           .camera = camera,
+           .stop_opacity = 1.0,
            .size = {40, 40}}};
 }
 
@@ -36,8 +40,8 @@ Problem solved_by(Problem problem, Method method, int samples) {
 }
 
 Problem dust_box(const glm::ivec3& dims, const glm::dvec3& size, const glm::dvec3& center, const Dust& dust) {
-  return dust_problem(make_volume(dims, std::vector<float>(std::size_t{1} * dims.x * dims.y * dims.z, 1.0f)), size,
-                      center, dust);
+  return dust_problem(make_volume(dims, std::vector<float>(std::size_t{1} * dims.x * dims.y * dims.z, 1.0f)),
+                      size, center, dust);
 }
 
 Problem dust_sphere(double depth) {
@@ -45,10 +49,12 @@ Problem dust_sphere(double depth) {
   constexpr double size = 2.2, voxel = size / side;
   std::vector<float> values;
   for (int i = 0; i < side * side * side; ++i) {
-    const double radius = glm::length((glm::dvec3(i % side, i / side % side, i / (side * side)) + 0.5) * voxel - 0.5 * size);
+    const double radius =
+        glm::length((glm::dvec3(i % side, i / side % side, i / (side * side)) + 0.5) * voxel - 0.5 * size);
     values.push_back(static_cast<float>(std::clamp((1.0 - radius) / voxel + 0.5, 0.0, 1.0)));
   }
-  Problem sphere = dust_problem(make_volume(glm::ivec3(side), std::move(values)), glm::dvec3(size), {}, {depth});
+  Problem sphere =
+      dust_problem(make_volume(glm::ivec3(side), std::move(values)), glm::dvec3(size), {}, {depth});
   sphere.scene.stars = {Star{}};
   sphere.scene.size = {41, 41};
   sphere.scene.camera.height = 2.05;
@@ -57,7 +63,8 @@ Problem dust_sphere(double depth) {
 
 std::array<glm::dvec3, 3> sphere_radiances(Renderer& renderer, const Problem& sphere) {
   // Only the middle row, which is all that a path tracer has time for.
-  const auto row = linear_frame(renderer, sphere.volume, sphere.scene, {.region = PixelRegion{{5, 20}, {31, 1}}});
+  const auto row =
+      linear_frame(renderer, sphere.volume, sphere.scene, {.region = PixelRegion{{5, 20}, {31, 1}}});
   const auto at = [&](int pixels) { return 0.5 * glm::dvec3(row[15 - pixels] + row[15 + pixels]); };
   return {at(2), at(10), at(15)};
 }
@@ -98,8 +105,8 @@ SlabShares traced_slab_shares(Renderer& renderer, const SlabAnswer& slab, int sa
   };
   problem.scene.size.y *= 16;
   // Gauss and Legendre's rule, from -1 to 1.
-  constexpr std::pair<double, double> rule[] = {{0.2386191861, 0.4679139346}, {0.6612093865, 0.3607615730},
-                                                {0.9324695142, 0.1713244924}};
+  constexpr std::pair<double, double> rule[] = {
+      {0.2386191861, 0.4679139346}, {0.6612093865, 0.3607615730}, {0.9324695142, 0.1713244924}};
   SlabShares shares{0.0, 1.0 - mean_at(1.0).w};
   for (const auto& [node, weight] : rule) {
     for (const double root : {0.5 - 0.5 * node, 0.5 + 0.5 * node}) {

@@ -24,13 +24,14 @@ Problem dust_box(const glm::ivec3& dims, const glm::dvec3& size, const glm::dvec
 Problem dust_sphere(double depth);
 
 struct SphereAnswer {
-  double depth;  ///< From the centre to the surface, in green
+  double depth;                           ///< From the centre to the surface, in green
   std::array<double, 3> single;           ///< In closed form, at miss distances of 0.1, 0.5 and 0.75
   std::array<double, 3> all_over_single;  ///< By an independent Monte Carlo program
 };
 
-inline constexpr SphereAnswer sphere_answers[] = {{1.0, {5.88237e-2, 3.73120e-3, 1.10655e-3}, {1.20, 1.71, 2.02}},
-                                                  {2.0, {4.19944e-2, 2.40642e-3, 6.67588e-4}, {1.45, 2.74, 3.66}}};
+inline constexpr SphereAnswer sphere_answers[] = {
+    {1.0, {5.88237e-2, 3.73120e-3, 1.10655e-3}, {1.20, 1.71, 2.02}},
+    {2.0, {4.19944e-2, 2.40642e-3, 6.67588e-4}, {1.45, 2.74, 3.66}}};
 
 /// The radiance at those miss distances.
 std::array<glm::dvec3, 3> sphere_radiances(Renderer& renderer, const Problem& sphere);
@@ -50,8 +51,9 @@ struct SlabAnswer {
   SlabShares shares;  ///< Van de Hulst's; 0 where none is quoted
 };
 
-inline constexpr SlabAnswer slab_answers[] = {
-    {0.9, 0.75, 2.0, {0.09739, 0.66096}}, {1.0, 0.0, 1.0, {0.34133, 0.65867}}, {0.9, 0.5, 1.0, {0.0, 0.73909}}};
+inline constexpr SlabAnswer slab_answers[] = {{0.9, 0.75, 2.0, {0.09739, 0.66096}},
+                                              {1.0, 0.0, 1.0, {0.34133, 0.65867}},
+                                              {0.9, 0.5, 1.0, {0.0, 0.73909}}};
 
 SlabShares traced_slab_shares(Renderer& renderer, const SlabAnswer& slab, int samples);
 

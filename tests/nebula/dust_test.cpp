@@ -28,7 +28,8 @@ TEST(DustRecipe, GivesTheSameCloudForTheSameSeed) {
   const Volume cloud = generated(R"({"seed": 3, "size": 24})");
   EXPECT_EQ(cloud.dims, glm::ivec3(24));
   EXPECT_NEAR(cloud.radius(), std::sqrt(3.0), 1e-9);
-  EXPECT_EQ(content_hash(cloud), content_hash(generated("\xEF\xBB\xBF{\"size\": 24, // Small\r\n\"seed\": 3}\r\n")));
+  EXPECT_EQ(content_hash(cloud),
+            content_hash(generated("\xEF\xBB\xBF{\"size\": 24, // Small\r\n\"seed\": 3}\r\n")));
   EXPECT_NE(content_hash(cloud), content_hash(generated(R"({"seed": 4, "size": 24})")));
 }
 
@@ -47,10 +48,15 @@ TEST(DustRecipe, ClearsCavitiesAndTheFacesOfTheCube) {
 }
 
 TEST(DustRecipe, NamesWhatIsWrong) {
-  const std::pair<const char*, const char*> faults[] = {
-      {"", "JSON"}, {"[]", "object"}, {R"({"sead": 1})", "sead"}, {R"({"size": 5000})", "size"},
-      {R"({"seed": 1.5})", "seed"}, {R"({"contrast": "high"})", "contrast"}, {R"({"version": 2})", "version"},
-      {R"({"cavities": [[0, 0, 0]]})", "cavities"}, {R"({"cavities": [[0, 0, 0, 0]]})", "radius"}};
+  const std::pair<const char*, const char*> faults[] = {{"", "JSON"},
+                                                        {"[]", "object"},
+                                                        {R"({"sead": 1})", "sead"},
+                                                        {R"({"size": 5000})", "size"},
+                                                        {R"({"seed": 1.5})", "seed"},
+                                                        {R"({"contrast": "high"})", "contrast"},
+                                                        {R"({"version": 2})", "version"},
+                                                        {R"({"cavities": [[0, 0, 0]]})", "cavities"},
+                                                        {R"({"cavities": [[0, 0, 0, 0]]})", "radius"}};
   for (const auto& fault : faults) {
     EXPECT_THAT([&] { generated(fault.first); }, testing::ThrowsMessage<Error>(HasSubstr(fault.second)));
   }
@@ -69,7 +75,8 @@ TEST(DustExposure, ShowsThinAndThickDustAndFarStarsAlike) {
     for (const double distance : {0.0, 100.0}) {
       Problem sphere = solved_by(dust_sphere(depth), Method::traced, 8);
       sphere.scene.stars = {{.position = {distance, 0.0, 0.0}, .luminosity = 1e26}};
-      const double shown = sum_of_frame(renderer, sphere).y / (41 * 41) * default_exposure(sphere.scene, *sphere.volume);
+      const double shown =
+          sum_of_frame(renderer, sphere).y / (41 * 41) * default_exposure(sphere.scene, *sphere.volume);
       EXPECT_GT(shown, 0.04) << depth << " " << distance;
       EXPECT_LT(shown, 0.8) << depth << " " << distance;
     }

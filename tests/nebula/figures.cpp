@@ -73,7 +73,8 @@ void print_convergence(Renderer& renderer, const std::filesystem::path& path) {
     scan.scene.samples = samples;
     const double ms = renderer.draw(scan.volume, scan.scene, {.format = PixelFormat::linear}).kernel_ms;
     renderer.read(pixels);
-    fmt::print("scan, {} paths: {:.0f} ms, {:.1f} dB\n", samples, ms, covered_psnr_db(scan.scene, pixels, converged));
+    fmt::print("scan, {} paths: {:.0f} ms, {:.1f} dB\n", samples, ms,
+               covered_psnr_db(scan.scene, pixels, converged));
   }
 }
 
@@ -81,7 +82,8 @@ void print_figures(const char* scan) {
   Renderer renderer;
   fmt::print("{}\n", renderer.device().name);
   const OpenedInput nebula = open_input(example_path("nebula"), {.size = picture_size});
-  constexpr const char* names[] = {"single", "multiresolution", "multiple", "traced, timed at one path a pixel"};
+  constexpr const char* names[] = {"single", "multiresolution", "multiple",
+                                   "traced, timed at one path a pixel"};
   for (const Method method : {Method::single, Method::multiresolution, Method::multiple, Method::traced}) {
     fmt::print("{}\n", names[static_cast<int>(method)]);
     print_errors(renderer, method);

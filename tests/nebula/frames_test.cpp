@@ -15,7 +15,8 @@ constexpr Method methods[] = {Method::single, Method::multiresolution, Method::m
 
 Problem small_nebula(Method method) {
   Problem cloud = solved_by(dust_box({12, 10, 8}, {2.4, 2.0, 1.6}, {}, {.extinction = 1.2}), method, 3);
-  cloud.scene.stars = {{.position = {0.3, 0.2, 0.1}, .temperature = 9000.0}, {.position = {-2.0, 0.0, -1.0}, .luminosity = 3.0}};
+  cloud.scene.stars = {{.position = {0.3, 0.2, 0.1}, .temperature = 9000.0},
+                       {.position = {-2.0, 0.0, -1.0}, .luminosity = 3.0}};
   cloud.scene.camera = {.position = {2.0, 1.5, 5.0}};
   cloud.scene.exposure = 20.0;
   cloud.scene.show_stars = true;
@@ -33,18 +34,24 @@ class NebulaFrames : public OnEachBackend {
 TEST_P(NebulaFrames, RepeatExactly) {
   for (const Method method : methods) {
     const Problem cloud = small_nebula(method);
-    EXPECT_TRUE(draw(cloud.volume, cloud.scene).pixels == draw_afresh(cloud).pixels) << static_cast<int>(method);
+    EXPECT_TRUE(draw(cloud.volume, cloud.scene).pixels == draw_afresh(cloud).pixels)
+        << static_cast<int>(method);
   }
 }
 
 TEST_P(NebulaFrames, FollowEveryEdit) {
-  const std::function<void(Scene&)> edits[] = {
-      [](Scene& scene) { scene.stars[0].position.x = -0.4; }, [](Scene& scene) { scene.stars[1].luminosity = 30.0; },
-      [](Scene& scene) { scene.dust.albedo = 0.3; },          [](Scene& scene) { scene.dust.g = -0.2; },
-      [](Scene& scene) { scene.dust.rv = 1.5; },              [](Scene& scene) { scene.dust.extinction = 0.5; },
-      [](Scene& scene) { scene.exposure = 60.0; },            [](Scene& scene) { scene.step = 0.3; },
-      [](Scene& scene) { scene.crop.high.x = 0.6; },          [](Scene& scene) { scene.camera.position.z = -4.0; },
-      [](Scene& scene) { scene.dust.emission.x = 0.01; },     [](Scene& scene) { scene.stars.clear(); }};
+  const std::function<void(Scene&)> edits[] = {[](Scene& scene) { scene.stars[0].position.x = -0.4; },
+                                               [](Scene& scene) { scene.stars[1].luminosity = 30.0; },
+                                               [](Scene& scene) { scene.dust.albedo = 0.3; },
+                                               [](Scene& scene) { scene.dust.g = -0.2; },
+                                               [](Scene& scene) { scene.dust.rv = 1.5; },
+                                               [](Scene& scene) { scene.dust.extinction = 0.5; },
+                                               [](Scene& scene) { scene.exposure = 60.0; },
+                                               [](Scene& scene) { scene.step = 0.3; },
+                                               [](Scene& scene) { scene.crop.high.x = 0.6; },
+                                               [](Scene& scene) { scene.camera.position.z = -4.0; },
+                                               [](Scene& scene) { scene.dust.emission.x = 0.01; },
+                                               [](Scene& scene) { scene.stars.clear(); }};
   for (const Method method : {Method::multiresolution, Method::multiple, Method::traced}) {
     Problem cloud = small_nebula(method);
     draw(cloud.volume, cloud.scene);
@@ -65,7 +72,8 @@ TEST_P(NebulaFrames, ARegionIsPartOfTheWhole) {
     const Frame part = draw(cloud.volume, cloud.scene, {.region = region});
     Frame wanted{region.size};
     for (int i = 0; i < region.size.x * region.size.y; ++i) {
-      wanted.pixels.push_back(whole.at(region.origin.x + i % region.size.x, region.origin.y + i / region.size.x));
+      wanted.pixels.push_back(
+          whole.at(region.origin.x + i % region.size.x, region.origin.y + i / region.size.x));
     }
     EXPECT_GT(psnr_db(cloud.scene, part, wanted), 55.0) << static_cast<int>(method);
   }
@@ -76,27 +84,34 @@ TEST_P(NebulaFrames, EveryVariantMatchesTheBaselineWith64Stars) {
     Problem cloud = small_nebula(method);
     cloud.scene.size = {24, 24};
     for (int i = 2; i < most_stars; ++i) {
-      cloud.scene.stars.push_back({.position = {std::sin(i), std::cos(3 * i), std::sin(7 * i)}, .luminosity = 0.05});
+      cloud.scene.stars.push_back(
+          {.position = {std::sin(i), std::cos(3 * i), std::sin(7 * i)}, .luminosity = 0.05});
     }
     const Frame wanted = draw(cloud.volume, cloud.scene, baseline);
     for (const Variant& variant : variants_for(cloud.scene)) {
-      EXPECT_GT(psnr_db(cloud.scene, draw(cloud.volume, cloud.scene, {.variant = variant}), wanted), same_quality_db)
+      EXPECT_GT(psnr_db(cloud.scene, draw(cloud.volume, cloud.scene, {.variant = variant}), wanted),
+                same_quality_db)
           << label_of(variant);
     }
   }
 }
 
 TEST_P(NebulaFrames, StayFiniteWithAStarOnASampleAndInEveryExtreme) {
-  const Dust extremes[] = {{1.0, 0.6, 0.6}, {0.0, 0.6, 0.6}, {1e-12, 1.0, 1.0 - 1e-9}, {1e9, 0.5, -1.0 + 1e-9, 1.0}};
+  const Dust extremes[] = {
+      {1.0, 0.6, 0.6}, {0.0, 0.6, 0.6}, {1e-12, 1.0, 1.0 - 1e-9}, {1e9, 0.5, -1.0 + 1e-9, 1.0}};
   for (const Method method : methods) {
     for (const Dust& dust : extremes) {
       Problem cloud = solved_by(dust_box({5, 5, 5}, glm::dvec3(5.0), {}, dust), method, 8);
       cloud.scene.size = {5, 5};
       cloud.scene.show_stars = true;
-      cloud.scene.stars = {Star{}, {.position = {0.0, 0.0, 0.25}}, {.position = cloud.scene.camera.position},
-                           {.position = {1e20, 0.0, 0.0}}, {.luminosity = 0.0}};
+      cloud.scene.stars = {Star{},
+                           {.position = {0.0, 0.0, 0.25}},
+                           {.position = cloud.scene.camera.position},
+                           {.position = {1e20, 0.0, 0.0}},
+                           {.luminosity = 0.0}};
       const glm::dvec4 sum = sum_of_frame(renderer(), cloud);
-      EXPECT_TRUE(std::isfinite(sum.x + sum.y + sum.z + sum.w)) << static_cast<int>(method) << " " << dust.extinction;
+      EXPECT_TRUE(std::isfinite(sum.x + sum.y + sum.z + sum.w))
+          << static_cast<int>(method) << " " << dust.extinction;
     }
   }
 }
@@ -123,7 +138,8 @@ TEST_P(NebulaFrames, LookTheSameInAnyUnitOfLength) {
       Scene scene = cloud.scene;
       scene.camera.position *= unit;
       scene.dust.extinction /= unit;
-      for (Star& star : scene.stars) star = {star.position * unit, star.luminosity * unit * unit, star.temperature};
+      for (Star& star : scene.stars)
+        star = {star.position * unit, star.luminosity * unit * unit, star.temperature};
       EXPECT_GT(psnr_db(scene, draw(volume, scene), wanted), 50.0) << unit;
     }
   }
@@ -136,7 +152,8 @@ TEST_P(NebulaFrames, ShowAStarWhereItIsAndNotBehindTheEye) {
   cloud.scene.camera = {.position = {0.0, 0.0, 4.1}, .fov_degrees = 90.0};  // A pixel is 0.2 wide at z = 0
   cloud.scene.stars = {{.position = {2.0, 1.0, 0.0}}, {.position = {1.0, 0.0, 9.0}, .luminosity = 1e3}};
   const Frame frame = draw(cloud.volume, cloud.scene);
-  const auto brightest = std::ranges::max_element(frame.pixels, {}, [](const glm::vec4& pixel) { return pixel.y; });
+  const auto brightest =
+      std::ranges::max_element(frame.pixels, {}, [](const glm::vec4& pixel) { return pixel.y; });
   EXPECT_EQ(&*brightest, &frame.at(40, 15));
   cloud.scene.show_stars = false;
   EXPECT_EQ(sum_of_frame(renderer(), cloud), glm::dvec4(0.0));

@@ -17,14 +17,16 @@ class Physics : public OnEachBackend {
     for (const SphereAnswer& answer : sphere_answers) {
       const auto found = sphere_radiances(renderer(), solved_by(dust_sphere(answer.depth), method, samples));
       for (int i = 0; i < 3; ++i) {
-        EXPECT_NEAR(found[i].y / (answer.single[i] * answer.all_over_single[i]), 1.0, tolerance) << answer.depth << " " << i;
+        EXPECT_NEAR(found[i].y / (answer.single[i] * answer.all_over_single[i]), 1.0, tolerance)
+            << answer.depth << " " << i;
       }
     }
   }
 
   void expect_trust(Method method, double tolerance) {
     const auto found = trust_fluxes(renderer(), solved_by(trust_slab(), method, 96));
-    for (int i = 0; i < 3; ++i) EXPECT_NEAR(found[i] / trust_answers[i], 1.0, tolerance) << 90 * i << " degrees";
+    for (int i = 0; i < 3; ++i)
+      EXPECT_NEAR(found[i] / trust_answers[i], 1.0, tolerance) << 90 * i << " degrees";
   }
 
   void expect_multiple_like_traced(const Problem& problem, double tolerance) {
@@ -37,15 +39,20 @@ class Physics : public OnEachBackend {
 TEST_P(Physics, SingleScatteringMatchesTheClosedForm) {
   for (const SphereAnswer& answer : sphere_answers) {
     const auto found = sphere_radiances(renderer(), solved_by(dust_sphere(answer.depth), Method::single));
-    for (int i = 0; i < 3; ++i) EXPECT_NEAR(found[i].y / answer.single[i], 1.0, 0.02) << answer.depth << " " << i;
+    for (int i = 0; i < 3; ++i)
+      EXPECT_NEAR(found[i].y / answer.single[i], 1.0, 0.02) << answer.depth << " " << i;
   }
 }
 
 TEST_P(Physics, EachColourHasItsOwnExtinction) {
   constexpr double red = 0.75126, blue = 1.32258;
   const SphereAnswer& answer = sphere_answers[0];
-  EXPECT_NEAR(sphere_radiances(renderer(), solved_by(dust_sphere(1.0 / red), Method::single))[1].x / answer.single[1], 1.0, 0.02);
-  EXPECT_NEAR(sphere_radiances(renderer(), solved_by(dust_sphere(1.0 / blue), Method::single))[1].z / answer.single[1], 1.0, 0.02);
+  EXPECT_NEAR(
+      sphere_radiances(renderer(), solved_by(dust_sphere(1.0 / red), Method::single))[1].x / answer.single[1],
+      1.0, 0.02);
+  EXPECT_NEAR(sphere_radiances(renderer(), solved_by(dust_sphere(1.0 / blue), Method::single))[1].z /
+                  answer.single[1],
+              1.0, 0.02);
 }
 
 TEST_P(Physics, MultipleScatteringMatchesTheSphere) { expect_all_orders_in_sphere(Method::multiple, 1, 0.1); }
@@ -64,7 +71,8 @@ TEST_P(Physics, TracingMatchesVanDeHulst) {
 
 TEST_P(Physics, MultiresolutionLiesBetweenSingleScatteringAndTheTruth) {
   const SphereAnswer& answer = sphere_answers[1];
-  const auto found = sphere_radiances(renderer(), solved_by(dust_sphere(answer.depth), Method::multiresolution));
+  const auto found =
+      sphere_radiances(renderer(), solved_by(dust_sphere(answer.depth), Method::multiresolution));
   for (int i = 0; i < 3; ++i) {
     EXPECT_GT(found[i].y / answer.single[i], 1.1);
     EXPECT_LT(found[i].y / answer.single[i], answer.all_over_single[i]);
@@ -82,7 +90,8 @@ TEST_P(Physics, MultipleAgreesWithTracingForColouredStarsInPerspective) {
 }
 
 TEST_P(Physics, EmittedLightIsScatteredToo) {
-  Problem cloud = dust_box({16, 16, 16}, glm::dvec3(2.0), {}, {.extinction = 1.5, .emission = {3.0, 1.0, 0.5}});
+  Problem cloud =
+      dust_box({16, 16, 16}, glm::dvec3(2.0), {}, {.extinction = 1.5, .emission = {3.0, 1.0, 0.5}});
   const glm::vec4 plain = draw(cloud.volume, solved_by(cloud, Method::single).scene).middle();
   EXPECT_NEAR(plain.x, 3.0 * (1.0 - std::exp(-3.0 * 0.75126)), 2e-3);
   EXPECT_NEAR(plain.y, 1.0 - std::exp(-3.0), 1e-3);
@@ -92,7 +101,8 @@ TEST_P(Physics, EmittedLightIsScatteredToo) {
 
 TEST_P(Physics, AStarsImageHoldsItsFluxDimmedByTheDustInFront) {
   for (const Method method : {Method::single, Method::multiresolution, Method::multiple, Method::traced}) {
-    Problem cloud = solved_by(dust_box({8, 8, 8}, glm::dvec3(2.0), {}, {.extinction = 1.0, .albedo = 0.0}), method, 1);
+    Problem cloud =
+        solved_by(dust_box({8, 8, 8}, glm::dvec3(2.0), {}, {.extinction = 1.0, .albedo = 0.0}), method, 1);
     cloud.scene.stars = {{.position = {0.11, -0.2, -0.5}, .luminosity = 4.0 * pi}};
     cloud.scene.show_stars = true;
     cloud.scene.size = {100, 100};

@@ -27,7 +27,8 @@ Problem ball(double opacity, const glm::dvec3& color = glm::dvec3(1.0)) {
 /// One whose irradiance at the origin is 1.
 Star sun(const glm::dvec3& direction, double angular_radius = 0.0) {
   constexpr double distance = 1e3;
-  return {.position = distance * glm::normalize(direction), .luminosity = 4.0 * pi * distance * distance,
+  return {.position = distance * glm::normalize(direction),
+          .luminosity = 4.0 * pi * distance * distance,
           .radius = distance * angular_radius};
 }
 
@@ -79,10 +80,16 @@ TEST_P(TracedScan, AStarWithASizeLightsBeyondTheTerminator) {
 
 TEST_P(TracedScan, CoversAsTheMarcherDoesWhateverIsCutAway) {
   const std::function<void(Scene&)> edits[] = {
-      [](Scene&) {}, [](Scene& scene) { scene.crop.high.z = 0.4; },
-      [](Scene& scene) { scene.clip_planes = {{{}, {1.0, 0.0, 1.0}}, {{}, {1.0, 0.0, -1.0}}}; },
-      [](Scene& scene) { scene.cutaway = true; }, [](Scene& scene) { scene.interpolation = Interpolation::nearest; },
-      [](Scene& scene) { scene.transfers[0].gradient_opacity = GradientOpacity{0.0, 10.0}; }};
+      [](Scene&) {},
+      [](Scene& scene) { scene.crop.high.z = 0.4; },
+      [](Scene& scene) {
+        scene.clip_planes = {{{}, {1.0, 0.0, 1.0}}, {{}, {1.0, 0.0, -1.0}}};
+      },
+      [](Scene& scene) { scene.cutaway = true; },
+      [](Scene& scene) { scene.interpolation = Interpolation::nearest; },
+      [](Scene& scene) {
+        scene.transfers[0].gradient_opacity = GradientOpacity{0.0, 10.0};
+      }};
   Problem problem = ball(0.015);
   problem.scene.samples = 24;
   problem.scene.step = 0.1;
@@ -91,7 +98,8 @@ TEST_P(TracedScan, CoversAsTheMarcherDoesWhateverIsCutAway) {
     Problem marched = problem;
     marched.scene.lighting = Lighting::none;
     EXPECT_NEAR(sum_of_frame(renderer(), problem).w / sum_of_frame(renderer(), marched, baseline).w, 1.0,
-                &edit == &edits[5] ? 0.08 : 0.02) << &edit - edits;
+                &edit == &edits[5] ? 0.08 : 0.02)
+        << &edit - edits;
   }
 }
 
@@ -100,7 +108,8 @@ TEST_P(TracedScan, FindsEverySingleVoxel) {
   for (const std::size_t i : {0, 7, 8, 15, 16, 32, 69}) values[(((i * 29) % 70) * 70 + i) * 70 + 69 - i] = 1;
   Problem problem = ball(0.9);
   problem.volume = std::make_shared<Volume>(make_volume(glm::ivec3(70), std::move(values)));
-  problem.scene.camera = {{34.5, 34.5, 200.0}, glm::dvec3(34.5), {0.0, 1.0, 0.0}, Projection::orthographic, 30.0, 70.0};
+  problem.scene.camera = {
+      {34.5, 34.5, 200.0}, glm::dvec3(34.5), {0.0, 1.0, 0.0}, Projection::orthographic, 30.0, 70.0};
   problem.scene.size = {70, 70};
   problem.scene.samples = 4;
   EXPECT_NEAR(sum_of_frame(renderer(), problem).w, 7.0, 0.1);
