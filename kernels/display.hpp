@@ -5,9 +5,9 @@
 
 namespace volrender::VOLRENDER_LANES {
 
-/// From exposed radiance to sRGB. It is linear in the shadows and nears white without reaching a hard edge.
-VOLRENDER_INLINE Real tone_map(Real radiance) {
-  const Real light = max(radiance, 0.0f);
+/// From exposed radiance to sRGB. It nears white without reaching a hard edge.
+VOLRENDER_INLINE Real tone_map(Real radiance, float contrast) {
+  const Real light = power(clamp(radiance, 0.0f, 1e9f), contrast);
   const Real linear = light / (1.0f + light);
   return select(linear < 0.0031308f, 12.92f * linear, 1.055f * power(linear, 1.0f / 2.4f) - 0.055f);
 }
@@ -17,7 +17,8 @@ VOLRENDER_INLINE Vec4 develop(const Display& display, const Vec4& pixel) {
   Vec3 color = pixel.xyz * display.brightness;
   Real alpha = pixel.w;
   if (display.radiance) {
-    color = {tone_map(color.x), tone_map(color.y), tone_map(color.z)};
+    color = {tone_map(color.x, display.contrast), tone_map(color.y, display.contrast),
+             tone_map(color.z, display.contrast)};
     alpha = max(alpha, largest(color));  // Thin, bright dust must survive division by alpha
   }
   const Real clear = 1.0f - alpha;

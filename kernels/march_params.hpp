@@ -90,6 +90,7 @@ struct Display {
   glm::vec4 background{0.0f};  ///< Premultiplied
   float brightness = 1.0f;
   bool radiance = false;  ///< Whether pixels are light, to be tone mapped, rather than blended colours
+  float contrast = 1.0f;  ///< The power of radiance that tone mapping follows in the shadows
 };
 
 struct Target {

@@ -12,7 +12,7 @@
 namespace volrender::VOLRENDER_LANES {
 
 VOLRENDER_INLINE void run_item(const ShrinkJob& job, const glm::ivec3& node) {
-  const Vec3 pitch(glm::vec3(job.from.size - 1) / glm::vec3(job.to.size - 1));
+  const Vec3 pitch(glm::vec3(job.from.size - 1) / glm::vec3(glm::max(job.to.size - 1, 1)));
   const bool scalar = job.from.format == TexelFormat::float32;
   Vec4 mean{Vec3(0.0f), 0.0f};
   for (int corner = 0; corner < 8; ++corner) {

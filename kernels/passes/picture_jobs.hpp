@@ -6,7 +6,8 @@
 
 namespace volrender {
 
-/// Averages a grid into a coarser one with the same outermost nodes. Items are the nodes of `to`.
+/// Averages a grid into a coarser one with the same outermost nodes, or smooths it into one of its own size.
+/// Items are the nodes of `to`.
 struct ShrinkJob {
   Texture from;
   Texture to;

@@ -17,9 +17,11 @@ double exposure_of(const Scene& scene) {
 Target target_of(const Scene& scene) {
   const glm::dvec4& behind = scene.background;
   const bool radiance = scene.mode == Mode::nebula || is_traced(scene);
+  // A scan's curve nearly undoes sRGB, so that its colours look as they do under other lighting.
+  const float contrast = scene.mode == Mode::nebula ? 1.3f : 2.0f;
   return {
       .display = {glm::dvec4(glm::dvec3(behind) * behind.w, behind.w), static_cast<float>(scene.brightness),
-                  radiance},
+                  radiance, contrast},
       .linear_scale = radiance && scene.exposure > 0.0 ? static_cast<float>(1.0 / exposure_of(scene)) : 1.0f};
 }
 

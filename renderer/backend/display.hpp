@@ -9,7 +9,7 @@ namespace volrender {
 struct Target;
 
 /// The exposed radiance of a white surface in a traced scan, under light that the exposure makes 1.
-inline constexpr double traced_white = 2.0;
+inline constexpr double traced_white = 1.4;
 
 /// What kernels multiply star light by.
 double exposure_of(const Scene& scene);

@@ -9,11 +9,6 @@
 
 #include "renderer/io/progress.hpp"
 
-static float K(const char* n, float v) { return getenv(n) ? atof(getenv(n)) : v; }
-static const float kW = K("W", .12), kP = K("P", .66), kT = K("T", .5), kS = K("S", .35), kV = K("V", .25),
-                   kR = K("R", .9), kF = K("F", 1.7), kC = K("C", .16), kE = K("E", 7), kD = K("D", 10),
-                   kL = K("L", 1.0);
-
 namespace volrender::io {
 namespace {
 
@@ -80,7 +75,7 @@ struct Turbulence {
     lumps += eddy[3] * strength;
     ridges += (0.8f - std::abs(eddy[0])) * strength;
     // About twice as fine, and turned so that no axis stands out.
-    const Four moved = place + kW * eddy;
+    const Four moved = place + 0.16f * eddy;
     place = Four{1.4f, 1.4f, -0.7f} * moved[0] + Four{-0.7f, 1.4f, 1.4f} * moved[1] +
             Four{1.4f, -0.7f, 1.4f} * moved[2] + 3.7f;
   }
@@ -97,9 +92,11 @@ float density_of(const DustRecipe& recipe, const Turbulence& turbulence) {
     wind = std::max(wind, -beyond);
   }
   // The densest lumps withstand the wind, and stand in the hollows as pillars.
-  const float excess = lumps + kL * wall - wind / kC - kE * std::pow(std::max(radius - 0.45f, 0.0f), 2.0f);
-  const float cloud = kD * glm::smoothstep(kT, kT + kS, excess) * (1.0f + std::max(excess - kT, 0.0f));
-  const float veil = kV * std::exp(0.5f * std::min(excess, kT) + kR * ridges);
+  constexpr float threshold = 1.2f;
+  const float excess = lumps + wall - 6.25f * wind - 7.0f * std::pow(std::max(radius - 0.45f, 0.0f), 2.0f);
+  const float cloud = 5.0f * glm::smoothstep(threshold, threshold + 0.25f, excess) *
+                      (1.0f + std::max(excess - threshold, 0.0f));
+  const float veil = 0.22f * std::exp(0.5f * std::min(excess, threshold) + 1.7f * ridges);
   return (cloud + veil) * (1.0f - glm::smoothstep(0.7f, 1.0f, radius)) *
          (1.0f - glm::smoothstep(0.5f, 1.0f, radius - 0.1f * (lumps + ridges)));
 }
@@ -119,11 +116,11 @@ Volume generate_dust(const DustRecipe& recipe, const Progress& progress) {
       row.clear();
       for (int x = 0; x < size; ++x) {
         const glm::vec3 point = (glm::vec3(x, y, z) + 0.5f) * static_cast<float>(spacing) - 1.0f;
-        if (glm::dot(point, point) < 1.0f) row.push_back({point, Four{point.x, point.y, point.z} * kF});
+        if (glm::dot(point, point) < 1.0f) row.push_back({point, Four{point.x, point.y, point.z} * 2.2f});
       }
       // Octave by octave, so that the processor overlaps the points' chains of loads.
       float strength = 1.0f;
-      for (int octave = 0; octave < 6; ++octave, strength *= kP) {
+      for (int octave = 0; octave < 6; ++octave, strength *= 0.74f) {
         for (Turbulence& turbulence : row) turbulence.add_octave(noise, strength);
       }
       std::uint16_t* voxel = &voxels[(std::size_t{1} * z * size + y) * size];

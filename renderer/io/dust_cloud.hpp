@@ -20,7 +20,8 @@ struct DustRecipe {
   std::vector<Cavity> cavities;
 };
 
-/// Turbulent dust whose density is about 1 where it is typical, and fades to nothing before the cube's faces.
+/// Turbulent dust whose density is about 0.2 in its veil and 5 in its clouds. It fills a ball within the
+/// cube.
 Volume generate_dust(const DustRecipe& recipe, const Progress& progress = {});
 
 }  // namespace volrender::io

@@ -76,9 +76,10 @@ void DiffuseLight::lay_out(const LightField& field) {
   if (texture_ && texture_->size == cells) return;
   texture_.reset();
   tallies_ = device_.allocate<std::uint32_t>(count_of(cells) * tallies_per_cell);
+  noisy_ = device_.make_texture(cells, TexelFormat::half4);
   texture_ = device_.make_texture(cells, TexelFormat::half4);
   job_.tallies = tallies_.get();
-  job_.diffuse = *texture_;
+  job_.diffuse = *noisy_;
 }
 
 void DiffuseLight::follow_photons(const Scene& scene, const LightField& field, const MarchParams& params) {
@@ -142,6 +143,7 @@ void DiffuseLight::look_from(const Camera& camera, const MarchSpace& space) {
                  ? glm::normalize(glm::dvec4(space.from_world(camera.position), 1.0))
                  : glm::dvec4(-basis_of(camera).forward, 0.0);
   device_.run(Pass{job_}, texture_->size);
+  device_.run(Pass{ShrinkJob{*noisy_, *texture_}}, texture_->size);
 }
 
 }  // namespace volrender

@@ -26,7 +26,7 @@ class DiffuseLight {
   Device& device_;
   DiffuseJob job_{};
   Buffer<std::uint32_t> tallies_;
-  OwnedTexture texture_;
+  OwnedTexture noisy_, texture_;
   double light_per_exposure_ = 0.0;  ///< Of a texel of 1
   Memo<std::tuple<std::uint64_t, std::vector<Star>, Dust, double, bool>> memo_;
 };
