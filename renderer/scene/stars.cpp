@@ -87,7 +87,7 @@ std::vector<Star> star_rig(const Volume& volume, const Camera& camera, int count
 }
 
 double default_exposure(const Scene& scene, const Volume& volume) {
-  constexpr double wanted_radiance = 0.5;
+  constexpr double wanted_radiance = 0.35;
   const double radiance = scene.mode == Mode::nebula ? nebula_radiance(volume, scene) : 0.0;
   if (std::isnormal(radiance)) return wanted_radiance / radiance;
 

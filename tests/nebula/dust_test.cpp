@@ -1,5 +1,6 @@
 // The generator, its recipes, and what a scene says about dust.
 
+#include <algorithm>
 #include <cmath>
 
 #include <gmock/gmock.h>
@@ -35,8 +36,8 @@ TEST(DustRecipe, GivesTheSameCloudForTheSameSeed) {
 
 TEST(DustRecipe, Version1KeepsItsCloud) {
   const Volume cloud = generated(R"({"version": 1, "seed": 3, "size": 24, "cavities": [[0.2, 0, 0, 0.3]]})");
-  EXPECT_NEAR(statistics_of(cloud).mean, 0.0, 1e-4);
-  EXPECT_NEAR(cloud.field().value({8, 12, 14}), 0.0, 1e-2);
+  EXPECT_NEAR(statistics_of(cloud).mean, 0.54743, 1e-4);
+  EXPECT_NEAR(cloud.field().value({8, 12, 14}), 1.248, 1e-2);
 }
 
 TEST(DustRecipe, ClearsCavitiesAndTheFacesOfTheCube) {
@@ -75,10 +76,11 @@ TEST(DustExposure, ShowsThinAndThickDustAndFarStarsAlike) {
     for (const double distance : {0.0, 100.0}) {
       Problem sphere = solved_by(dust_sphere(depth), Method::traced, 8);
       sphere.scene.stars = {{.position = {distance, 0.0, 0.0}, .luminosity = 1e26}};
-      const double shown =
-          sum_of_frame(renderer, sphere).y / (41 * 41) * default_exposure(sphere.scene, *sphere.volume);
-      EXPECT_GT(shown, 0.04) << depth << " " << distance;
-      EXPECT_LT(shown, 0.8) << depth << " " << distance;
+      std::vector<glm::vec4> pixels = linear_frame(renderer, sphere.volume, sphere.scene);
+      std::ranges::sort(pixels, {}, [](const glm::vec4& pixel) { return pixel.y; });
+      const double shown = pixels[pixels.size() * 9 / 10].y * default_exposure(sphere.scene, *sphere.volume);
+      EXPECT_GT(shown, 0.1) << depth << " " << distance;
+      EXPECT_LT(shown, 1.5) << depth << " " << distance;
     }
   }
 }

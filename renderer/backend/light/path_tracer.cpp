@@ -52,8 +52,9 @@ void PathTracer::bound_extinction(const Scene& scene, const MarchSpace& space, c
   job.slack = scene.mode == Mode::nebula ? 1.5f * std::max(job_.reddening.z, 1.0f) : 1.0f;
   job.least = static_cast<float>(16.0 / space.diameter());
   // Denser matter is as opaque, and floats could not tell its points apart.
+  const double most_per_voxel = scene.mode == Mode::iso ? 16.0 : 128.0;
   job.most = static_cast<float>(
-      std::max(std::min(128.0 * space.step(), 0x1p22 / space.diameter()), 1.0 * job.least));
+      std::max(std::min(most_per_voxel * space.step(), 0x1p22 / space.diameter()), 1.0 * job.least));
 
   const Buffer<float> spare = device_.allocate<float>(count_of(job.size));
   majorants_ = device_.allocate<float>(count_of(job.size));
