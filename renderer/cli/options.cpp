@@ -264,8 +264,8 @@ std::string help_for(const CLI::App& app) {
     if (group != option->get_group()) text += fmt::format("\n{}:\n", group = option->get_group());
     const std::string value = option->get_items_expected_max() == 0 ? "" : option->get_type_name();
     const std::string letter = option->get_snames().empty() ? "" : "-" + option->get_snames().front() + ",";
-    text +=
-        fmt::format("  {:24}  {}\n", letter + option->get_name() + " " + value, option->get_description());
+    text += fmt::format("  {:24}  {}\n", fmt::format("{}{} {}", letter, option->get_name(), value),
+                        option->get_description());
   }
   return text + "\nExit status: 0 done, 1 failed or mismatched, 2 wrong usage.\n";
 }

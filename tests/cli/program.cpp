@@ -1,6 +1,8 @@
 #include "tests/cli/program.hpp"
 
+#include <spawn.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -23,12 +25,21 @@ Program::Program() {
 }
 
 Outcome Program::run(const std::string& script) const {
-  write_file(home_ / "script", script);
-  const std::string command = fmt::format(
-      R"(cd "{0}" && env -u DISPLAY -u WAYLAND_DISPLAY XDG_CACHE_HOME="{1}" XDG_RUNTIME_DIR="{1}" PATH="{2}:$PATH" )"
-      R"(bash "{1}/script" </dev/null >"{1}/out" 2>"{1}/err")",
-      folder.path().string(), home_.path().string(), built_path(".").string());
-  const int status = std::system(command.c_str());
+  std::string text =
+      fmt::format(R"(cd "{0}"; exec </dev/null >"{1}/out" 2>"{1}/err"; unset DISPLAY WAYLAND_DISPLAY
+export XDG_CACHE_HOME="{1}" XDG_RUNTIME_DIR="{1}" PATH="{2}:$PATH"
+{3}
+exit)",
+                  folder.path().string(), home_.path().string(), built_path(".").string(), script);
+  char shell[] = "bash";
+  char option[] = "-c";
+  char* const arguments[] = {shell, option, text.data(), nullptr};
+  pid_t child = 0;
+  int status = 0;
+  if (posix_spawnp(&child, shell, nullptr, nullptr, arguments, environ) != 0 ||
+      waitpid(child, &status, 0) < 0 || !WIFEXITED(status)) {
+    throw std::runtime_error("cannot run " + script);
+  }
   return {WEXITSTATUS(status), read_file(home_ / "out"), read_file(home_ / "err")};
 }
 
