@@ -27,6 +27,7 @@ if(VOLRENDER_PROGRAM)
   add_subdirectory(renderer/cli)
   if(VOLRENDER_HAS_CUDA)
     add_subdirectory(tools/unrolling)
+    add_subdirectory(tools/speed)
   endif()
 endif()
 

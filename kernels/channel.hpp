@@ -58,6 +58,8 @@ struct Channel {
   float gradient_scale = 1.0f;             ///< From `gradients` to levels per step
   glm::mat3 difference_to_gradient{1.0f};  ///< From central differences of `values` to levels per step
 
+  float steepest_difference = 1.0f;  ///< In texels
+
   TransferTable table;
   TransferCurve curve;
   /// Whether point samples of the table would miss or band features, so that steps integrate the curve.

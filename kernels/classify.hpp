@@ -14,15 +14,27 @@ struct Medium {
 
 VOLRENDER_INLINE Real level_of(Real texel, const ToLevel& map) { return (texel - map.zero) * map.scale; }
 
-/// Not finite where the voxels are not.
-VOLRENDER_INLINE Real level_at(const Channel& channel, const Vec3& voxel) {
-  return level_of(sample(channel.values, voxel), channel.to_level);
+struct Level {
+  Real value;   ///< Infinite for an outlier far beyond the transfer function
+  Mask exists;  ///< Not where voxels are NaN or infinite
+
+  VOLRENDER_INLINE Level(Real texel, const ToLevel& map)
+      : value(level_of(texel, map)), exists(is_finite(texel)) {}
+
+  /// Safe to subtract and multiply.
+  VOLRENDER_INLINE Real bounded() const { return clamp(value, -1e15f, 1e15f); }
+};
+
+VOLRENDER_INLINE Level level_at(const Channel& channel, const Vec3& voxel) {
+  return {sample(channel.values, voxel), channel.to_level};
 }
 
 VOLRENDER_INLINE Vec3 nearest_center(const Vec3& voxel) { return floor(voxel) + Vec3(0.5f); }
 
-/// A difference that reaches into empty voxels counts as none.
-VOLRENDER_INLINE Real finite_or_zero(Real x) { return select(is_finite(x), x, 0.0f); }
+/// A difference that reaches into empty voxels counts as none, and one to an outlier must not overflow.
+VOLRENDER_INLINE Real usable_difference(Real difference, float limit) {
+  return select(is_finite(difference), clamp(difference, -limit, limit), 0.0f);
+}
 
 VOLRENDER_INLINE bool has_stored_gradients(const Channel& channel) {
   return has_texture_units && channel.gradients.size.x != 0;
@@ -36,7 +48,8 @@ VOLRENDER_SHARED Vec3 gradient_by_differences(const Channel& channel, const Vec3
       clamp(voxel, Vec3(0.5f),
             Vec3(to_real(values.size.x), to_real(values.size.y), to_real(values.size.z)) - Vec3(0.5f));
   const auto across = [&](const Vec3& offset) {
-    return finite_or_zero(sample(values, at + offset) - sample(values, at - offset));
+    return usable_difference(sample(values, at + offset) - sample(values, at - offset),
+                             channel.steepest_difference);
   };
   return transform(channel.difference_to_gradient,
                    {across({1.0f, 0.0f, 0.0f}), across({0.0f, 1.0f, 0.0f}), across({0.0f, 0.0f, 1.0f})});

@@ -33,18 +33,19 @@ class Composite : public IntegratorBase {
   VOLRENDER_SHARED void step(float t, float length) {
     const Channel& channel = tracing_.params.channels[0];
     const Vec3 voxel = tracing_.ray.voxel_at(t);
-    Real level;
     Vec3 gradient(0.0f);
-    if constexpr (Shader::uses_gradient && has_texture_units) {
-      const Vec4 texel = sample4(channel.gradients, voxel);
-      gradient = texel.xyz;
-      const bool holds_value = channel.gradients.format == TexelFormat::snorm16x4;
-      level = level_of(holds_value ? texel.w : sample(channel.values, voxel), channel.packed_to_level);
-    } else {
-      level = level_at(channel, voxel);
-    }
-    const Medium medium = classify(tracing_.table, channel.table.entry_count, level);
-    const Mask counts = alive() && is_finite(level);
+    const Level level = [&] {
+      if constexpr (Shader::uses_gradient && has_texture_units) {
+        const Vec4 texel = sample4(channel.gradients, voxel);
+        gradient = texel.xyz;
+        const bool holds_value = channel.gradients.format == TexelFormat::snorm16x4;
+        return Level(holds_value ? texel.w : sample(channel.values, voxel), channel.packed_to_level);
+      } else {
+        return level_at(channel, voxel);
+      }
+    }();
+    const Medium medium = classify(tracing_.table, channel.table.entry_count, level.value);
+    const Mask counts = alive() && level.exists;
     if constexpr (!has_texture_units) {
       if (!some(counts && medium.extinction > 0.0f)) return;
       if constexpr (Shader::uses_gradient) gradient = gradient_at<true>(channel, voxel, extra_fetches);
@@ -81,27 +82,25 @@ class Composite : public IntegratorBase {
                                     Real to) {
     const Ray& ray = tracing_.ray;
     const bool nearest = tracing_.params.nearest;
-    Real level;
-    Medium medium;
+    const auto where = [](Mask mask, const Medium& medium) {
+      return Medium{medium.color, select(mask, medium.extinction, 0.0f)};
+    };
     if (channel.sharp && !nearest) {
-      const Real first = level_at(channel, ray.voxel_at(from));
-      const Real last = level_at(channel, ray.voxel_at(to));
+      const Level first = level_at(channel, ray.voxel_at(from));
+      const Level last = level_at(channel, ray.voxel_at(to));
       extra_fetches = extra_fetches + 1.0f;
-      level = first + last;
-      medium = classify_between(channel.curve, finite_or_zero(first), finite_or_zero(last));
-    } else {
-      const Vec3 voxel = ray.voxel_at(0.5f * (from + to));
-      level = level_at(channel, nearest ? nearest_center(voxel) : voxel);
-      if (nearest) {
-        medium = classify(channel.curve, level);
-      } else if constexpr (is_plain(style) && has_texture_units) {
-        extra_fetches = extra_fetches + 1.0f;
-        medium = classify_by_texture(channel.table, level);
-      } else {
-        medium = classify(table, channel.table.entry_count, level);
-      }
+      return where(live && first.exists && last.exists,
+                   classify_between(channel.curve, first.bounded(), last.bounded()));
     }
-    return {medium.color, select(live && is_finite(level), medium.extinction, 0.0f)};
+    const Vec3 voxel = ray.voxel_at(0.5f * (from + to));
+    const Level level = level_at(channel, nearest ? nearest_center(voxel) : voxel);
+    if (nearest) return where(live && level.exists, classify(channel.curve, level.value));
+    if constexpr (is_plain(style) && has_texture_units) {
+      table_fetches = table_fetches + 1.0f;
+      return where(live && level.exists, classify_by_texture(channel.table, level.value));
+    } else {
+      return where(live && level.exists, classify(table, channel.table.entry_count, level.value));
+    }
   }
 
   VOLRENDER_INLINE Medium lit_medium(const Channel& channel, const TableEntry* table, Mask live, Real from,
@@ -117,7 +116,7 @@ class Composite : public IntegratorBase {
       if (tracing_.params.clip.face_steps > 0.0f)
         gradient = gradient_near_cut(tracing_, channel, interval_, gradient, t);
       medium.color = Shader::shade(tracing_, channel, medium, gradient, t);
-      extra_fetches = extra_fetches + Shader::fetches(tracing_.params);
+      if constexpr (Shader::has_stars) count_star_loop(tracing_.params.stars, 1);
     }
     return medium;
   }

@@ -30,8 +30,13 @@ struct IntegratorBase {
 
   VOLRENDER_INLINE static void begin_at(Real) {}
 
-  /// Fetches beyond the one that every sample makes.
-  Real extra_fetches = 0.0f;
+  VOLRENDER_INLINE void count_star_loop(const StarField& stars, int lookups_per_star) {
+    extra_fetches = extra_fetches + to_real((stars.count + 3) >> 2);
+    table_fetches = table_fetches + to_real(stars.count * lookups_per_star);
+  }
+
+  Real extra_fetches = 0.0f;  ///< From volumes, beyond the one that every sample makes
+  Real table_fetches = 0.0f;
 };
 
 VOLRENDER_INLINE Mask everywhere(bool condition) { return Real(condition ? 1.0f : 0.0f) > 0.0f; }

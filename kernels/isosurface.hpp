@@ -37,7 +37,7 @@ class Isosurface : public IntegratorBase {
       gradient = normalize(gradient_at<true>(channel, tracing_.ray.voxel_at(t), extra_fetches)) *
                  (16.0f * channel.surface_gradient);
     }
-    extra_fetches = extra_fetches + Shader::fetches(tracing_.params);
+    if constexpr (Shader::has_stars) count_star_loop(tracing_.params.stars, 1);
     const Vec3 color = Shader::shade(tracing_, channel, {tracing_.params.iso_color, 1.0f}, gradient, t);
     return {select(hit(), color, Vec3(0.0f)), select(hit(), Real(1.0f), 0.0f)};
   }
@@ -46,7 +46,7 @@ class Isosurface : public IntegratorBase {
   VOLRENDER_INLINE Mask hit() const { return hit_to_ > 0.0f; }
 
   VOLRENDER_INLINE Real height_at(Real t) const {
-    return level_at(tracing_.params.channels[0], tracing_.ray.voxel_at(t)) - tracing_.params.iso_level;
+    return level_at(tracing_.params.channels[0], tracing_.ray.voxel_at(t)).value - tracing_.params.iso_level;
   }
 
   VOLRENDER_INLINE static Mask crosses(Real a, Real b) {

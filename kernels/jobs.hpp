@@ -70,7 +70,7 @@ struct GradientJob {
   Texture values;
   Texture gradients;
   glm::mat3 from_differences;
-  float value_scale;  ///< w = texel * value_scale - 1
+  float steepest_difference;
 };
 
 /// The extinction at each node of the shadow grid, averaged over its cell.

@@ -147,7 +147,10 @@ VOLRENDER_SHARED void march_tile(const MarchParams& params, const Tile& tile, co
   const Vec4 pixel = integrator.finish();
   const bool counting = params.target.format == PixelFormat::work;
   store_pixel(params.target, tile,
-              counting ? Vec4{{samples, samples + integrator.extra_fetches, 0.0f}, 0.0f} : pixel);
+              counting ? Vec4{{samples, samples + integrator.extra_fetches + integrator.table_fetches,
+                               integrator.table_fetches},
+                              0.0f}
+                       : pixel);
 }
 
 }  // namespace volrender::VOLRENDER_LANES

@@ -71,7 +71,7 @@ class Nebula : public IntegratorBase {
     const Ray& ray = tracing_.ray;
     const Vec3 voxel = ray.voxel_at(t);
     const Real level =
-        level_at(params.channels[0], careful && params.nearest ? nearest_center(voxel) : voxel);
+        level_at(params.channels[0], careful && params.nearest ? nearest_center(voxel) : voxel).value;
     const Mask dusty = live && level > 0.0f && level <= huge;
     if (!some(dusty)) return;
 
@@ -90,7 +90,7 @@ class Nebula : public IntegratorBase {
           return Vec3(star.source.intensity) *
                  (exp2(reddening * -star.depth) * phase(star.cosine) * inverse_square);
         });
-    extra_fetches = extra_fetches + star_loop_fetches<is_plain(style)>(params.stars);
+    count_star_loop(params.stars, is_plain(style) ? 3 : 1);
     const DustMedium& dust = params.dust;
     if (dust.diffuse.size.x != 0) {
       const Vec3 node = transform(params.stars.to_shadow, point) - Vec3(0.5f);

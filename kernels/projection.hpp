@@ -14,7 +14,7 @@ VOLRENDER_INLINE Vec4 projected(const Channel& channel, Mask found, Real level) 
   return {medium.color * alpha, alpha};
 }
 
-VOLRENDER_INLINE Real careful_level(const Tracing& tracing, Real t) {
+VOLRENDER_INLINE Level careful_level(const Tracing& tracing, Real t) {
   const Vec3 voxel = tracing.ray.voxel_at(t);
   return level_at(tracing.params.channels[0], tracing.params.nearest ? nearest_center(voxel) : voxel);
 }
@@ -60,8 +60,9 @@ class Extremum : public IntegratorBase {
   }
 
  private:
-  VOLRENDER_INLINE void take(Mask live, Real level) {
-    best_ = select(live && is_finite(level), max(best_, saturate(inverted ? 1.0f - level : level)), best_);
+  VOLRENDER_INLINE void take(Mask live, const Level& level) {
+    best_ = select(live && level.exists, max(best_, saturate(inverted ? 1.0f - level.value : level.value)),
+                   best_);
   }
 
   const Tracing& tracing_;
@@ -94,9 +95,9 @@ class Average : public IntegratorBase {
   }
 
  private:
-  VOLRENDER_INLINE void take(Mask live, Real level, Real length) {
-    const Mask counts = live && is_finite(level);
-    sum_ = select(counts, sum_ + level * length, sum_);
+  VOLRENDER_INLINE void take(Mask live, const Level& level, Real length) {
+    const Mask counts = live && level.exists;
+    sum_ = select(counts, sum_ + level.value * length, sum_);
     length_ = select(counts, length_ + length, length_);
   }
 

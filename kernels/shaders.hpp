@@ -15,7 +15,6 @@ struct Unlit {
                                      Real) {
     return medium.color;
   }
-  VOLRENDER_INLINE static Real fetches(const MarchParams&) { return 0.0f; }
 };
 
 struct Headlight {
@@ -30,7 +29,6 @@ struct Headlight {
     return surface.specular > 0.0f ? color + Vec3(surface.specular * power(facing, surface.shininess))
                                    : color;
   }
-  VOLRENDER_INLINE static Real fetches(const MarchParams&) { return 0.0f; }
 };
 
 /// The gradient's direction, turned towards the eye.
@@ -72,10 +70,6 @@ struct Starlight {
              (exp2(-star.depth) * min(inverse_square, 1.0f / softening));
     });
     return medium.color * surface.ambient + lit;
-  }
-
-  VOLRENDER_INLINE static Real fetches(const MarchParams& params) {
-    return star_loop_fetches<is_plain(style)>(params.stars);
   }
 };
 

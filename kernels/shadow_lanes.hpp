@@ -30,11 +30,11 @@ VOLRENDER_INLINE Real extinction_at(const ExtinctionJob& job, const Vec3& point)
   const Vec3 voxel = transform(job.to_voxels, point);
   for (int i = 0; i < job.channel_count; ++i) {
     const Channel& channel = job.channels[i];
-    const Real level = level_at(channel, job.nearest ? nearest_center(voxel) : voxel);
+    const Level level = level_at(channel, job.nearest ? nearest_center(voxel) : voxel);
     const Medium medium = channel.sharp || job.nearest
-                              ? classify(channel.curve, level)
-                              : classify(channel.table.entries, channel.table.entry_count, level);
-    Real extinction = select(kept && is_finite(level), medium.extinction, 0.0f);
+                              ? classify(channel.curve, level.value)
+                              : classify(channel.table.entries, channel.table.entry_count, level.value);
+    Real extinction = select(kept && level.exists, medium.extinction, 0.0f);
     if (channel.gradient_opacity_scale != 0.0f && some(extinction > 0.0f)) {
       extinction = extinction * gradient_opacity(channel, gradient_by_differences(channel, voxel));
     }

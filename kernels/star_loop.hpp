@@ -28,8 +28,6 @@ class Scatter {
                   : Vec3(row(extinction));
   }
 
-  static constexpr float fetches = plain ? 3.0f : 1.0f;
-
   /// The baseline fetches each colour from its own row; otherwise a texel holds all three.
   VOLRENDER_INLINE Vec3 operator()(Real cosine) const {
     const Texture& table = stars_.table;
@@ -66,11 +64,6 @@ VOLRENDER_INLINE Vec3 sum_over_stars(const StarField& stars, const Vec3& point, 
     depths.xyz = {depths.xyz.y, depths.xyz.z, depths.w};
   })
   return sum;
-}
-
-template <bool plain>
-VOLRENDER_INLINE Real star_loop_fetches(const StarField& stars) {
-  return to_real(stars.count) * Scatter<plain>::fetches + to_real((stars.count + 3) >> 2);
 }
 
 }  // namespace volrender::VOLRENDER_LANES

@@ -33,25 +33,27 @@ std::size_t Brick::gradient_bytes_for(const Media& media, const VoxelBox& box) {
 }
 
 void Brick::store_gradients(const Media& media, const Geometry& geometry) {
-  std::vector<OwnedTexture> gradients;
+  gradients_.resize(media.count());
   for (int i = 0; i < media.count(); ++i) {
-    const GradientPlan& plan = media.source(i).gradients;
-    gradients.push_back(device_.make_texture(values_[i].size, plan.format));
-    device_.run(GradientJob{values_[i].size, values_[i], *gradients.back(),
-                            differences_to_gradient(geometry) * plan.scale,
-                            plan.format == TexelFormat::snorm16x4 ? 2.0f : 0.0f});
+    Gradients& gradients = gradients_[i];
+    const GradientPlan& plan = media[i].gradient_plan();
+    gradients.memo.refresh(plan, [&] {
+      if (!gradients.texture) gradients.texture = device_.make_texture(values_[i].size, plan.format);
+      device_.run(GradientJob{values_[i].size, values_[i], *gradients.texture,
+                              differences_to_gradient(geometry) * plan.scale,
+                              steepest_difference(plan.scale)});
+    });
   }
-  gradients_ = std::move(gradients);
 }
 
 Channel Brick::channel(const Media& media, const MarchSpace& space, int i) const {
   Channel channel = media[i].channel();
   channel.values = values_[i];
   channel.packed_to_level = channel.to_level;
-  if (!has_gradients()) return channel;
-  channel.gradients = *gradients_[i];
+  if (gradients_.empty() || !gradients_[i].texture) return channel;
+  channel.gradients = *gradients_[i].texture;
   channel.gradient_scale =
-      static_cast<float>(space.step() * channel.to_level.scale / media.source(i).gradients.scale);
+      static_cast<float>(space.step() * channel.to_level.scale / media[i].gradient_plan().scale);
   if (channel.gradients.format == TexelFormat::snorm16x4) {
     channel.packed_to_level = {2.0f * channel.to_level.zero - 1.0f, 0.5f * channel.to_level.scale};
   }

@@ -14,7 +14,6 @@ class Brick {
                                int cell_edge);
   static std::size_t gradient_bytes_for(const Media& media, const VoxelBox& box);
 
-  bool has_gradients() const { return !gradients_.empty(); }
   void store_gradients(const Media& media, const Geometry& geometry);
 
   /// What kernels read of channel `i`.
@@ -23,11 +22,16 @@ class Brick {
   CellMap& cells();
 
  private:
+  struct Gradients {
+    OwnedTexture texture;
+    Memo<GradientPlan> memo;
+  };
+
   Device& device_;
   int cell_edge_;
   std::vector<OwnedTexture> owned_;
   std::vector<Texture> values_;
-  std::vector<OwnedTexture> gradients_;
+  std::vector<Gradients> gradients_;
   std::optional<CellMap> cells_;
 };
 

@@ -90,6 +90,9 @@ ChannelMedium::ChannelMedium(Device& device, const MediumSettings& settings, con
   channel_.to_level = texels_to_levels(curve_.values, survey.field.rescale, texels);
   channel_.difference_to_gradient =
       differences_to_gradient(geometry) * (space.step() * channel_.to_level.scale);
+  channel_.steepest_difference = steepest_difference(channel_.to_level.scale);
+  gradient_plan_ =
+      plan_gradients(survey, texels, geometry, std::abs(1.0 / (channel_.to_level.scale * texels.scale)));
   constexpr double surface_levels_per_voxel = 0.04;
   channel_.surface_gradient = static_cast<float>(surface_levels_per_voxel * space.step());
   needs_care_ = settings.interpolation == Interpolation::nearest;

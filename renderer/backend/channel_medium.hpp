@@ -32,6 +32,7 @@ class ChannelMedium {
   const MediumCurve& curve() const { return curve_; }
   /// For each knot of Channel::curve, how much the medium has changed below it.
   const double* variations() const { return variations_.get(); }
+  const GradientPlan& gradient_plan() const { return gradient_plan_; }
   /// Whether only careful steps can draw it.
   bool needs_care() const { return needs_care_; }
 
@@ -45,6 +46,7 @@ class ChannelMedium {
   MediumCurve curve_;
   std::vector<glm::dvec4> nodes_;
   Channel channel_;
+  GradientPlan gradient_plan_;
   bool needs_care_ = false;
   Buffer<float> levels_;
   Buffer<Knot> knots_;

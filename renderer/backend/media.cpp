@@ -12,7 +12,7 @@ const Source& Media::survey(const SourceKey& key) {
   const VoxelBox box{glm::ivec3(0), field.dims};
   Source source{.survey = {field, range_of(field, box), probes_of(field, box, volume_.geometry)}};
   source.texels = plan_texels(source.survey, device_.traits());
-  source.gradients = plan_gradients(source.survey, source.texels, volume_.geometry);
+
   return surveyed_[key] = std::move(source);
 }
 

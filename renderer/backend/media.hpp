@@ -11,7 +11,6 @@ namespace volrender {
 struct Source {
   FieldSurvey survey;
   TexelPlan texels;
-  GradientPlan gradients;
 };
 
 /// The channels that a scene draws from one volume, and what their values mean.

@@ -19,7 +19,9 @@ bool look_alike(const TransferPoint& a, const TransferPoint& b) {
 
 /// A range that ends at `value` and is narrow, but wide enough for a float.
 ValueRange sliver_below(double value, const ValueRange& data) {
-  const double size = value != 0.0 ? std::abs(value) : std::min(data.width() > 0.0 ? data.width() : 1.0, 1.0);
+  const double spread = data.width() > 0.0 ? data.width() : 1.0;
+  const double size =
+      value != 0.0 ? std::clamp(spread, 1e-8 * std::abs(value), std::abs(value)) : std::min(spread, 1.0);
   return {value - least_gap * size, value};
 }
 

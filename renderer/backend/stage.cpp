@@ -52,13 +52,12 @@ void Stage::prepare(const Scene& scene, const KernelChoice& choice, const PixelR
     brick_.emplace(device_, media_, box, cell_edge);
   });
   const bool shaded = uses_gradients(scene);
-  if (shaded && !plain && gradients_fit_ && !brick_->has_gradients())
-    brick_->store_gradients(media_, volume_->geometry);
+  if (shaded && !plain && gradients_fit_) brick_->store_gradients(media_, volume_->geometry);
 
   params_.view = view_of(scene, space, region, traits.tile, cell_edge);
   describe_look(scene, space);
   params_.channel_count = media_.count();
-  params_.always_careful = shaded && traits.has_texture_units && !brick_->has_gradients();
+  params_.always_careful = shaded && traits.has_texture_units && !gradients_fit_;
   for (int i = 0; i < media_.count(); ++i) {
     params_.channels[i] = brick_->channel(media_, space, i);
     params_.always_careful = params_.always_careful || media_[i].needs_care();

@@ -78,7 +78,8 @@ glm::dmat3 differences_to_gradient(const Geometry& geometry) {
   return 0.5 * glm::transpose(glm::inverse(geometry.axes / geometry.smallest_spacing()));
 }
 
-GradientPlan plan_gradients(const FieldSurvey& survey, const TexelPlan& texels, const Geometry& geometry) {
+GradientPlan plan_gradients(const FieldSurvey& survey, const TexelPlan& texels, const Geometry& geometry,
+                            double window) {
   // With three bits to spare, 16-bit integers hold both the value and the faintest gradient.
   constexpr double widest_packed_range = 8191.0;
   if (texels.format != TexelFormat::float32 && survey.range.width() <= widest_packed_range) {
@@ -86,16 +87,21 @@ GradientPlan plan_gradients(const FieldSurvey& survey, const TexelPlan& texels, 
     const glm::dvec3 largest = glm::abs(map[0]) + glm::abs(map[1]) + glm::abs(map[2]);
     return {TexelFormat::snorm16x4, 1.0 / std::max({largest.x, largest.y, largest.z})};
   }
-  // Halves reach about 2^16 to each side of 1, so the usual gradient is put there.
+  // Halves have a range of 2^30. Gradients far steeper than the window are those of outliers.
   std::vector<Probe> probes = survey.probes;
-  double usual = survey.range.width();
+  double steep = survey.range.width(), usual = 0.0;
   if (!probes.empty()) {
     const auto middle = probes.begin() + std::ssize(probes) / 2;
     std::ranges::nth_element(probes, middle, {}, &Probe::slope);
-    const double steep = std::ranges::max(probes, {}, &Probe::slope).slope;
-    usual = std::max(middle->slope, steep * 0x1p-12);
+    steep = std::ranges::max(probes, {}, &Probe::slope).slope;
+    usual = middle->slope;
   }
-  return {TexelFormat::half4, usual > 0.0 ? 1.0 / (usual * texels.scale) : 1.0};
+  steep = std::min(steep, std::max(64.0 * window, usual)) * texels.scale;
+  // In coarse stages, so that few edits of the window need new gradients.
+  const int exponent = steep > 0.0 ? std::clamp(std::ilogb(steep) & ~3, -116, 124) : 0;
+  return {TexelFormat::half4, std::ldexp(1.0, 4 - exponent)};
 }
+
+float steepest_difference(double scale) { return static_cast<float>(std::min(1e15 / std::abs(scale), 1e38)); }
 
 }  // namespace volrender

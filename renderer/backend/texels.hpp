@@ -33,9 +33,16 @@ void fill_with_voxels(Device& device, const Texture& texture, const TexelPlan& p
 struct GradientPlan {
   TexelFormat format = TexelFormat::half4;
   double scale = 1.0;  ///< From texels per smallest voxel spacing to what is stored
+
+  bool operator==(const GradientPlan&) const = default;
 };
 
-GradientPlan plan_gradients(const FieldSurvey& survey, const TexelPlan& texels, const Geometry& geometry);
+/// `window` is the width of the stored values over which the medium changes.
+GradientPlan plan_gradients(const FieldSurvey& survey, const TexelPlan& texels, const Geometry& geometry,
+                            double window);
+
+/// The largest difference of texels that can be multiplied by `scale` and squared.
+float steepest_difference(double scale);
 
 /// From differences of two voxels along each index axis to change per smallest spacing along each world axis.
 glm::dmat3 differences_to_gradient(const Geometry& geometry);

@@ -60,22 +60,23 @@ class Table {
   int count_;
 };
 
-/// The pixel of a ray along which the level runs evenly through the whole curve, sampled every `length`
-/// steps.
+/// The pixel of a ray along which the level runs evenly through the whole curve, with a lead-in and a
+/// lead-out. Each sample stands for `length` steps; they start `phase` of that before the curve does.
 glm::dvec4 crossing(const MediumCurve& curve, double levels_per_step, double length, double phase) {
   constexpr double lead_steps = 8.0;
   const double steps = 1.0 / levels_per_step;
   glm::dvec3 color{0.0};
   double transmittance = 1.0;
-  const double first = -lead_steps, last = steps + lead_steps;
-  for (int i = -1; first + (i + phase) * length < last && transmittance > 1e-4; ++i) {
-    const double from = std::max(first + (i + phase) * length, first);
-    const double to = std::min(first + (i + 1 + phase) * length, last);
+  const auto absorb = [&](double from, double to) {
     const glm::dvec4 medium = curve.at(0.5 * (from + to) * levels_per_step);
     const double after = transmittance * std::exp2(-medium.w * (to - from));
     color += glm::dvec3(medium) * (transmittance - after);
     transmittance = after;
-  }
+  };
+  const int count = static_cast<int>(steps / length + phase) + 1;
+  absorb(-lead_steps, -phase * length);
+  for (int i = 0; i < count; ++i) absorb((i - phase) * length, (i + 1 - phase) * length);
+  absorb((count - phase) * length, steps + lead_steps);
   return {color, transmittance};
 }
 
@@ -99,7 +100,7 @@ bool shows_bands(const MediumCurve& curve, double levels_per_step) {
   constexpr int phases = 8;
   constexpr double visible_spread = 0.01;
   constexpr double slowest = 1.0 / 256.0;  // Keeps the trial short; slower changes band even less
-  const double rate = std::max(levels_per_step, slowest);
+  const double rate = std::clamp(levels_per_step, slowest, 1e6);
   glm::dvec4 pixels[phases], mean{0.0}, squares{0.0};
   for (int i = 0; i < phases; ++i) {
     pixels[i] = crossing(curve, rate, 1.0, (i + 0.5) / phases);
@@ -107,7 +108,7 @@ bool shows_bands(const MediumCurve& curve, double levels_per_step) {
   }
   for (const glm::dvec4& pixel : pixels) squares += (pixel - mean) * (pixel - mean) / double{phases};
   // Bias matters too: every phase can step over a very thin shell.
-  const glm::dvec4 fine = crossing(curve, rate, std::min(1.0 / (most_entries * rate), 1.0), 0.5);
+  const glm::dvec4 fine = crossing(curve, rate, std::min(1.0 / (most_entries * rate), 1.0), 0.0);
   const glm::dvec4 error = squares + (mean - fine) * (mean - fine);
   return std::sqrt(std::max({error.x, error.y, error.z, error.w})) > visible_spread;
 }

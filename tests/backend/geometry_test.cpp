@@ -20,7 +20,8 @@ const std::vector<glm::dvec3> six_sides{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1
 glm::dvec2 centroid(const Frame& frame, int component) {
   glm::dvec3 sum{0.0};
   for (int y = 0; y < frame.size.y; ++y) {
-    for (int x = 0; x < frame.size.x; ++x) sum += glm::dvec3(x + 0.5, y + 0.5, 1.0) * double{frame.at(x, y)[component]};
+    for (int x = 0; x < frame.size.x; ++x)
+      sum += glm::dvec3(x + 0.5, y + 0.5, 1.0) * double{frame.at(x, y)[component]};
   }
   return glm::dvec2(sum) / sum.z;
 }
@@ -40,7 +41,8 @@ TEST_P(Placement, XPointsRightYUpAndZTowardsTheEye) {
 }
 
 TEST_P(Placement, TheMiddleVoxelIsCentredFromSixSides) {
-  const Volume dot = volume_by_index({5, 5, 5}, [](int x, int y, int z) { return x == 2 && y == 2 && z == 2; });
+  const Volume dot =
+      volume_by_index({5, 5, 5}, [](int x, int y, int z) { return x == 2 && y == 2 && z == 2; });
   for (const glm::dvec3& side : six_sides) {
     const glm::dvec2 found = centroid(draw(dot, scene_of(dot, {{0, white, 0}, {1, white, 0.5}}, side)), 3);
     EXPECT_LT(glm::distance(found, glm::dvec2(32.5)), 0.05);
@@ -62,7 +64,8 @@ TEST_P(Placement, AVoxelOfAShearedVolumeIsWhereTheCameraSays) {
 TEST_P(Placement, ACameraInsideSeesOnlyWhatIsAhead) {
   const Volume cube = constant_volume({40, 40, 40});
   Scene scene = haze_of(cube, 0.05);
-  scene.camera = {.position = cube.center(), .target = cube.center() + glm::dvec3(0, 0, -1), .fov_degrees = 100};
+  scene.camera = {
+      .position = cube.center(), .target = cube.center() + glm::dvec3(0, 0, -1), .fov_degrees = 100};
   const Frame frame = draw(cube, scene);
   EXPECT_NEAR(frame.middle().a, 0.632, 1e-3);
   for (const glm::vec4& pixel : frame.pixels) ASSERT_GT(pixel.a, 0.63);
@@ -87,7 +90,9 @@ TEST_P(Placement, UnitsAndADistantEyeDoNotChangeThePicture) {
 TEST_P(Placement, NormalsAreRadialUnderUnevenSpacing) {
   constexpr double radius = 24.0;
   const Volume ball = volume_by_index(
-      {64, 64, 16}, [](int x, int y, int z) { return radius - std::hypot(x - 31.5, y - 31.5, 4.0 * (z - 7.5)); }, {1, 1, 4});
+      {64, 64, 16},
+      [](int x, int y, int z) { return radius - std::hypot(x - 31.5, y - 31.5, 4.0 * (z - 7.5)); },
+      {1, 1, 4});
   for (const Mode mode : {Mode::composite, Mode::iso}) {
     for (const DrawOptions& options : {DrawOptions{}, baseline}) {
       Scene scene = scene_of(ball, {{-0.2, white, 0}, {0, white, 1}}, {1, 0, 1});

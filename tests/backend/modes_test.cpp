@@ -13,7 +13,9 @@ using Modes = OnEachBackend;
 constexpr glm::dvec3 black{0.0}, white{1.0};
 
 TEST_P(Modes, ProjectionsShowTheHighestLowestAndMeanValue) {
-  const Volume layers = volume_by_index<std::uint8_t>({8, 8, 40}, [](int, int, int z) { return z < 10 ? 20 : z < 30 ? 80 : 40; });
+  const Volume layers = volume_by_index<std::uint8_t>({8, 8, 40}, [](int, int, int z) {
+    return z < 10 ? 20 : z < 30 ? 80 : 40;
+  });
   for (const auto& [mode, value] : {std::pair{Mode::mip, 80.0}, {Mode::minip, 20.0}, {Mode::average, 55.0}}) {
     Scene scene = scene_of(layers, {{0, black, 0.5}, {100, white, 0.5}});
     scene.mode = mode;
@@ -25,7 +27,8 @@ TEST_P(Modes, ProjectionsShowTheHighestLowestAndMeanValue) {
 }
 
 TEST_P(Modes, AnIsosurfaceIsOpaqueAndHasItsTrueOutline) {
-  const Volume ramp = volume_by_index({40, 40, 40}, [](int x, int y, int z) { return std::hypot(x - 19.5, y - 19.5, z - 19.5); });
+  const Volume ramp = volume_by_index(
+      {40, 40, 40}, [](int x, int y, int z) { return std::hypot(x - 19.5, y - 19.5, z - 19.5); });
   Scene scene = scene_of(ramp, {{0, black, 0.1}, {30, white, 0.1}}, {1, 2, 3});
   scene.mode = Mode::iso;
   scene.iso_value = 15.0;
@@ -40,7 +43,8 @@ TEST_P(Modes, AnIsosurfaceIsOpaqueAndHasItsTrueOutline) {
 
 /// A floor, and a tile that hangs over its left half.
 Volume floor_and_tile() {
-  return volume_by_index<std::uint8_t>({64, 32, 48}, [](int x, int, int z) { return z < 8 || (x < 32 && z >= 30 && z < 38) ? 200 : 0; });
+  return volume_by_index<std::uint8_t>(
+      {64, 32, 48}, [](int x, int, int z) { return z < 8 || (x < 32 && z >= 30 && z < 38) ? 200 : 0; });
 }
 
 Scene floor_scene(const Volume& volume, Mode mode) {
@@ -54,7 +58,8 @@ Scene floor_scene(const Volume& volume, Mode mode) {
   scene.lighting = Lighting::stars;
   scene.material = {.ambient = 0.1, .diffuse = 1.0};
   constexpr double distance = 1e4;
-  scene.stars = {{.position = {32.0, 16.0, distance}, .luminosity = 0.5 * 4.0 * std::numbers::pi * distance * distance}};
+  scene.stars = {
+      {.position = {32.0, 16.0, distance}, .luminosity = 0.5 * 4.0 * std::numbers::pi * distance * distance}};
   return scene;
 }
 

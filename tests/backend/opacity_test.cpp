@@ -69,7 +69,8 @@ TEST_P(Opacity, AWhiteSlabOnAClearBackgroundStaysWhite) {
 }
 
 TEST_P(Opacity, ChannelsAreMixedAtEachSample) {
-  Volume slabs = volume_by_index({8, 8, 96}, [](int, int, int z) { return (z >= 26 && z < 46) || (z >= 50 && z < 70); });
+  Volume slabs =
+      volume_by_index({8, 8, 96}, [](int, int, int z) { return (z >= 26 && z < 46) || (z >= 50 && z < 70); });
   slabs.dims.z = 48;
   slabs.channels = 2;
   for (const double side : {1.0, -1.0}) {
@@ -105,7 +106,8 @@ TEST_P(Opacity, AJumpSeparatesNeighbouringValuesOfEveryType) {
       scene.camera.height = 8.0;
       const Frame frame = draw(bands, scene, options);
       for (int band = 0; band < 5; ++band) {
-        EXPECT_NEAR(frame.at(band, 0).a, band < 3 ? 0.0 : 0.632, tolerance) << name_of(bands.type) << " " << band;
+        EXPECT_NEAR(frame.at(band, 0).a, band < 3 ? 0.0 : 0.632, tolerance)
+            << name_of(bands.type) << " " << band;
       }
     }
   }
@@ -141,10 +143,12 @@ TEST_P(Opacity, ValuesThatAreNotFiniteAreEmptyInEveryMode) {
 }
 
 TEST_P(Opacity, AThinShellHasNoWoodGrain) {
-  const Volume ramp = volume_by_index({48, 48, 48}, [](int x, int y, int z) { return std::hypot(x - 23.5, y - 23.5, z - 23.5); });
+  const Volume ramp = volume_by_index(
+      {48, 48, 48}, [](int x, int y, int z) { return std::hypot(x - 23.5, y - 23.5, z - 23.5); });
   for (const double half_width : {0.02, 0.1, 0.25, 0.5, 1.0}) {
     for (const Lighting lighting : {Lighting::none, Lighting::headlight}) {
-      Scene scene = scene_of(ramp, {{18 - half_width, red, 0}, {18, white, 0.9}, {18 + half_width, green, 0}}, {1, 2, 3});
+      Scene scene = scene_of(ramp, {{18 - half_width, red, 0}, {18, white, 0.9}, {18 + half_width, green, 0}},
+                             {1, 2, 3});
       scene.lighting = lighting;
       const Frame usual = draw(ramp, scene);
       scene.step = 1.0 / 32.0;
@@ -154,7 +158,8 @@ TEST_P(Opacity, AThinShellHasNoWoodGrain) {
 }
 
 TEST_P(Opacity, GradientOpacityKeepsOnlySlopes) {
-  const Volume slope = volume_by_index({24, 8, 20}, [](int x, int, int) { return std::max(x - 12, 0) * 3.0; }, {2, 1, 1});
+  const Volume slope =
+      volume_by_index({24, 8, 20}, [](int x, int, int) { return std::max(x - 12, 0) * 3.0; }, {2, 1, 1});
   Scene scene = haze_of(slope, 0.1);
   scene.transfers[0].gradient_opacity = {1.0, 2.0};
   scene.size = {2, 1};

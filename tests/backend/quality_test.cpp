@@ -18,7 +18,8 @@ constexpr glm::dvec3 white{1.0};
 float largest_difference(const Frame& one, const Frame& other) {
   float largest = 0.0f;
   for (std::size_t i = 0; i < one.pixels.size(); ++i) {
-    for (int part = 0; part < 4; ++part) largest = std::max(largest, std::abs(one.pixels[i][part] - other.pixels[i][part]));
+    for (int part = 0; part < 4; ++part)
+      largest = std::max(largest, std::abs(one.pixels[i][part] - other.pixels[i][part]));
   }
   return largest;
 }
@@ -47,16 +48,21 @@ TEST_P(Quality, UnrollingNeverChangesThePicture) {
     for (const std::size_t stars : {1, 7, 16, 19}) {
       if (stars > 1 && scene.lighting != Lighting::stars) break;
       while (scene.stars.size() < stars) {
-        scene.stars.push_back({.position = scene.stars.back().position + glm::dvec3(5.0, -9.0, 3.0), .luminosity = 0.2});
+        scene.stars.push_back(
+            {.position = scene.stars.back().position + glm::dvec3(5.0, -9.0, 3.0), .luminosity = 0.2});
       }
       Scene lit = scene;
       lit.stars.resize(stars);
       const Frame rolled = draw(head, lit, {.variant = {Style::rolled}});
       for (const Variant& variant : variants_for(lit)) {
         if (variant.style == Style::baseline || variant.style == Style::back_to_front) continue;
-        EXPECT_LT(largest_difference(draw(head, lit, {.variant = variant}), rolled), 1e-4f) << name << " " << label_of(variant);
+        EXPECT_LT(largest_difference(draw(head, lit, {.variant = variant}), rolled), 1e-4f)
+            << name << " " << label_of(variant);
       }
-      EXPECT_LT(largest_difference(draw(head, lit, {.variant = {Style::back_to_front}}), draw(head, lit, baseline)), 1e-4f) << name;
+      EXPECT_LT(
+          largest_difference(draw(head, lit, {.variant = {Style::back_to_front}}), draw(head, lit, baseline)),
+          1e-4f)
+          << name;
     }
   }
 }
@@ -66,10 +72,18 @@ TEST_P(Quality, NothingIsStaleAfterAnEdit) {
   Scene scene = ct_scenes(*head).front().scene;
   scene.size = {64, 48};
   const std::vector<std::function<void()>> edits{
-      [&] { scene.transfers[0].points = {{-600, white, 0}, {-200, white, 0.05}}; },
-      [&] { scene.transfers[0].points = {{-1100, white, 0}, {2000, white, 0.2}}; },
-      [&] { scene.transfers[0].points = {{30, white, 0}, {32, white, 0.9}, {34, white, 0}}; },
-      [&] { scene.transfers[0].points = {{-100, white, 0}, {800, white, 0.6}}; },
+      [&] {
+        scene.transfers[0].points = {{-600, white, 0}, {-200, white, 0.05}};
+      },
+      [&] {
+        scene.transfers[0].points = {{-1100, white, 0}, {2000, white, 0.2}};
+      },
+      [&] {
+        scene.transfers[0].points = {{30, white, 0}, {32, white, 0.9}, {34, white, 0}};
+      },
+      [&] {
+        scene.transfers[0].points = {{-100, white, 0}, {800, white, 0.6}};
+      },
       [&] { scene.lighting = Lighting::headlight; },
       [&] { scene.lighting = Lighting::stars; },
       [&] { scene.stars[1].position.y -= 90.0; },
@@ -78,12 +92,16 @@ TEST_P(Quality, NothingIsStaleAfterAnEdit) {
       [&] { scene.density = 0.3; },
       [&] { scene.step = 1.3; },
       [&] { scene.crop.high.x = 0.6; },
-      [&] { scene.clip_planes = {{head->center(), {0, 1, 0}}}; },
+      [&] {
+        scene.clip_planes = {{head->center(), {0, 1, 0}}};
+      },
       [&] { scene.interpolation = Interpolation::nearest; },
       [&] { scene.mode = Mode::iso; },
       [&] { scene.iso_value = -300.0; },
       [&] { scene.mode = Mode::mip; },
-      [&] { scene.size = {16, 12}; },
+      [&] {
+        scene.size = {16, 12};
+      },
       [&] { scene.mode = Mode::nebula; },
       [&] { scene.dust.g = -0.3; },
       [&] { scene.dust.extinction *= 3.0; }};
@@ -100,12 +118,15 @@ TEST_P(Quality, NothingIsStaleAfterAnEdit) {
 
 TEST_P(Quality, ThinFeaturesAtCellBordersShowFromEverySide) {
   for (const int at : {7, 8, 15, 16, 32}) {
-    const auto dot = std::make_shared<Volume>(volume_by_index<std::uint8_t>({33, 33, 33}, [at](int x, int y, int z) { return x == at && y == at && z == at ? 255 : 0; }));
-    const auto sheet = std::make_shared<Volume>(volume_by_index<std::uint8_t>({33, 33, 33}, [at](int x, int y, int z) { return glm::ivec3(x, y, z)[at % 3] == at ? 255 : 0; }));
+    const auto dot = std::make_shared<Volume>(volume_by_index<std::uint8_t>(
+        {33, 33, 33}, [at](int x, int y, int z) { return x == at && y == at && z == at ? 255 : 0; }));
+    const auto sheet = std::make_shared<Volume>(volume_by_index<std::uint8_t>(
+        {33, 33, 33}, [at](int x, int y, int z) { return glm::ivec3(x, y, z)[at % 3] == at ? 255 : 0; }));
     for (const auto& volume : {dot, sheet}) {
       for (int view = 0; view < 27; ++view) {
         if (view == 13) continue;
-        Scene scene = scene_of(*volume, {{20, white, 0}, {255, white, 0.8}}, glm::ivec3(view % 3, view / 3 % 3, view / 9) - 1);
+        Scene scene = scene_of(*volume, {{20, white, 0}, {255, white, 0.8}},
+                               glm::ivec3(view % 3, view / 3 % 3, view / 9) - 1);
         scene.size = {96, 96};
         scene.mode = view % 4 == 3 ? Mode::mip : Mode::composite;
         const Frame expected = draw(volume, scene, baseline);

@@ -22,7 +22,8 @@ Volume ct_phantom(int side) {
     const double holes = edge(2.0 * (std::sin(0.4 * x) + std::sin(0.3 * y) + std::sin(0.35 * z) + 0.8));
     const double skull = edge(depth - 3.0) * edge(6.0 - depth) * holes;
     const double speck = x % 11 == 3 && y % 13 == 5 && z % 7 == 2 ? 1500.0 : 0.0;
-    return -1000.0 + (1040.0 + speck) * edge(depth) + 1200.0 * skull + static_cast<double>(random() % 21) - 10.0;
+    return -1000.0 + (1040.0 + speck) * edge(depth) + 1200.0 * skull + static_cast<double>(random() % 21) -
+           10.0;
   });
 }
 
@@ -47,12 +48,14 @@ Scene haze_of(const Volume& volume, double extinction, const glm::dvec3& side) {
 std::vector<NamedScene> ct_scenes(const Volume& volume) {
   constexpr glm::dvec3 ivory{1.0, 0.9, 0.8}, flesh{0.9, 0.4, 0.3}, blue{0.2, 0.4, 1.0};
   const std::vector<TransferPoint> bone{{250, ivory, 0.0}, {700, ivory, 0.8}};
-  const std::vector<TransferPoint> layers{{-530, flesh, 0.0}, {-370, flesh, 0.02}, {190, flesh, 0.02}, {640, ivory, 0.15}};
+  const std::vector<TransferPoint> layers{
+      {-530, flesh, 0.0}, {-370, flesh, 0.02}, {190, flesh, 0.02}, {640, ivory, 0.15}};
   const std::vector<TransferPoint> haze{{-1024, blue, 0.005}, {2000, ivory, 0.03}};
   const std::vector<TransferPoint> ramp{{-1100, blue, 1.0}, {2000, ivory, 1.0}};
 
   std::vector<NamedScene> scenes;
-  const auto add = [&](const std::string& name, const std::vector<TransferPoint>& points, Mode mode, Lighting lighting) -> Scene& {
+  const auto add = [&](const std::string& name, const std::vector<TransferPoint>& points, Mode mode,
+                       Lighting lighting) -> Scene& {
     Scene scene = scene_of(volume, points, {0.6, 0.35, 0.7});
     scene.camera.projection = Projection::perspective;
     scene.size = {131, 97};
@@ -69,12 +72,14 @@ std::vector<NamedScene> ct_scenes(const Volume& volume) {
     scene.dust.extinction = 3e-4;
     return scenes.emplace_back(name, scene).scene;
   };
-  for (const auto& [suffix, lighting] : {std::pair{"", Lighting::none}, {" headlit", Lighting::headlight}, {" starlit", Lighting::stars}}) {
+  for (const auto& [suffix, lighting] :
+       {std::pair{"", Lighting::none}, {" headlit", Lighting::headlight}, {" starlit", Lighting::stars}}) {
     add(std::string("bone") + suffix, bone, Mode::composite, lighting);
     add(std::string("layers") + suffix, layers, Mode::composite, lighting);
     add(std::string("haze") + suffix, haze, Mode::composite, lighting);
     add(std::string("iso") + suffix, bone, Mode::iso, lighting);
-    add(std::string("two channels") + suffix, bone, Mode::composite, lighting).transfers.push_back({.points = haze});
+    add(std::string("two channels") + suffix, bone, Mode::composite, lighting)
+        .transfers.push_back({.points = haze});
   }
   add("mip", ramp, Mode::mip, Lighting::none);
   add("minip", ramp, Mode::minip, Lighting::none).crop = {glm::dvec3(0.2), glm::dvec3(0.8)};
@@ -89,7 +94,8 @@ std::vector<NamedScene> ct_scenes(const Volume& volume) {
   inside.camera.fov_degrees = 100.0;
   add("nearest", layers, Mode::composite, Lighting::none).interpolation = Interpolation::nearest;
   add("faded", layers, Mode::composite, Lighting::none).transfers[0].gradient_opacity = {20.0, 200.0};
-  add("shell", {{100, blue, 0.0}, {130, ivory, 0.9}, {160, flesh, 0.0}}, Mode::composite, Lighting::headlight);
+  add("shell", {{100, blue, 0.0}, {130, ivory, 0.9}, {160, flesh, 0.0}}, Mode::composite,
+      Lighting::headlight);
   add("long steps", layers, Mode::composite, Lighting::none).step = 2.5;
   add("short steps", layers, Mode::composite, Lighting::none).step = 0.11;
   return scenes;

@@ -35,7 +35,8 @@ Volume ct_phantom(int side = 48);
 inline double opacity_of(double extinction) { return 1.0 - std::exp(-extinction); }
 
 /// Unlit, orthographic and never stopped early. `side` points from the volume's centre to the camera.
-Scene scene_of(const Volume& volume, std::vector<TransferPoint> points, const glm::dvec3& side = {0.0, 0.0, 1.0});
+Scene scene_of(const Volume& volume, std::vector<TransferPoint> points,
+               const glm::dvec3& side = {0.0, 0.0, 1.0});
 
 /// White, with one extinction per unit of length everywhere.
 Scene haze_of(const Volume& volume, double extinction, const glm::dvec3& side = {0.0, 0.0, 1.0});
@@ -45,7 +46,8 @@ struct NamedScene {
   Scene scene;
 };
 
-/// Perspective views of ct_phantom in every mode and lighting that the marcher draws, with and without clipping.
+/// Perspective views of ct_phantom in every mode and lighting that the marcher draws, with and without
+/// clipping.
 std::vector<NamedScene> ct_scenes(const Volume& volume);
 
 }  // namespace volrender::test

@@ -44,8 +44,10 @@ class OnEachBackend : public testing::TestWithParam<Backend> {
 
   Renderer& renderer() { return *renderer_; }
 
-  Frame draw(const std::shared_ptr<const Volume>& volume, const Scene& scene, const DrawOptions& options = {}) {
-    return {options.region ? options.region->size : scene.size, linear_frame(*renderer_, volume, scene, options)};
+  Frame draw(const std::shared_ptr<const Volume>& volume, const Scene& scene,
+             const DrawOptions& options = {}) {
+    return {options.region ? options.region->size : scene.size,
+            linear_frame(*renderer_, volume, scene, options)};
   }
 
   Frame draw(const Volume& volume, const Scene& scene, const DrawOptions& options = {}) {
@@ -64,6 +66,6 @@ inline double psnr_db(const Scene& scene, const Frame& one, const Frame& other) 
 
 }  // namespace volrender::test
 
-#define VOLRENDER_ON_BOTH_BACKENDS(Suite)                                                                    \
+#define VOLRENDER_ON_BOTH_BACKENDS(Suite)                                                                   \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(::volrender::Backend::cpu, ::volrender::Backend::cuda), \
                            testing::PrintToStringParamName())
