@@ -21,8 +21,8 @@ bool look_alike(const TransferPoint& a, const TransferPoint& b) {
 ValueRange sliver_below(double value, const ValueRange& data) {
   const double spread = data.width() > 0.0 ? data.width() : 1.0;
   const double size =
-      value != 0.0 ? std::clamp(spread, 1e-8 * std::abs(value), std::abs(value)) : std::min(spread, 1.0);
-  return {value - least_gap * size, value};
+      value != 0.0 ? std::min(spread, std::abs(value)) : std::min(spread, 1.0);
+  return {std::nextafter(value - least_gap * size, -HUGE_VAL), value};
 }
 
 /// Outside this range either the function is constant or there are no voxels. It may have no width.

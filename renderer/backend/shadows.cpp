@@ -105,7 +105,7 @@ void Shadows::build_group(Group& group, TexelFormat format, const std::vector<gl
 void Shadows::update(const Scene& scene, const Media& media, const MarchSpace& space, TexelFormat format,
                      const Gather& gather) {
   extinction_memo_.refresh(
-      {media.sources_version(), media.settings(), scene.crop, scene.clip_planes, scene.cutaway}, [&] {
+      {media.version(), scene.crop, scene.clip_planes, scene.cutaway}, [&] {
         lay_out(scene, space);
         gather_extinction(scene, media, gather);
       });

@@ -46,7 +46,7 @@ class Shadows {
   glm::dvec3 node_voxels_{1.0};  ///< From one node to the next
   OwnedTexture extinctions_, spare_;
   std::array<OwnedTexture, 4> parts_;
-  Memo<std::tuple<std::uint64_t, MediumSettings, Crop, std::vector<ClipPlane>, bool>> extinction_memo_;
+  Memo<std::tuple<std::uint64_t, Crop, std::vector<ClipPlane>, bool>> extinction_memo_;
   std::map<TexelFormat, std::vector<Group>> groups_;
   TexelFormat format_ = TexelFormat::half4;
 };
