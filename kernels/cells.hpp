@@ -33,6 +33,7 @@ constexpr int radius_bits(int bit) {
 struct CellGrid {
   glm::ivec3 size{0};
   int edge = 4;  ///< In voxels
+  float per_voxel = 0.25f;
   /// Demands; or for projections, a bound on the levels within `bound_radius` cells, in 65535ths.
   const std::uint16_t* words = nullptr;
   int bound_radius = 0;

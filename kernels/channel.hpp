@@ -54,7 +54,10 @@ struct Channel {
   /// Optional gradients in march space, in xyz. In snorm16x4, w holds the value, so that one fetch gives
   /// both.
   Texture gradients;
-  ToLevel packed_to_level;                 ///< For that w; otherwise the same as `to_level`
+  bool uses_packed_value =
+      false;                   ///< Otherwise fast steps fetch the value, and the gradient only where it shows
+  ToLevel packed_to_level;     ///< For that w where it is used; otherwise the same as `to_level`
+  float clear_below = -3e38f;  ///< No level up to this one has extinction
   float gradient_scale = 1.0f;             ///< From `gradients` to levels per step
   glm::mat3 difference_to_gradient{1.0f};  ///< From central differences of `values` to levels per step
 

@@ -36,10 +36,14 @@ class Composite : public IntegratorBase {
     Vec3 gradient(0.0f);
     const Level level = [&] {
       if constexpr (Shader::uses_gradient && has_texture_units) {
-        const Vec4 texel = sample4(channel.gradients, voxel);
+        const bool packed = channel.uses_packed_value;
+        Vec4 texel{Vec3(0.0f), 0.0f};
+        const Real value = packed ? 0.0f : sample(channel.values, voxel);
+        if (some(everywhere(packed) || level_of(value, channel.to_level) > channel.clear_below)) {
+          texel = sample4(channel.gradients, voxel);
+        }
         gradient = texel.xyz;
-        const bool holds_value = channel.gradients.format == TexelFormat::snorm16x4;
-        return Level(holds_value ? texel.w : sample(channel.values, voxel), channel.packed_to_level);
+        return Level(packed ? texel.w : value, channel.packed_to_level);
       } else {
         return level_at(channel, voxel);
       }
@@ -75,6 +79,15 @@ class Composite : public IntegratorBase {
   }
 
   VOLRENDER_INLINE Vec4 finish() const { return {color_, 1.0f - transmittance_}; }
+
+  VOLRENDER_INLINE Gathered suspend() const {
+    return {.color = color_, .opacity = Vec3(1.0f - transmittance_)};
+  }
+
+  VOLRENDER_INLINE void resume(const Gathered& gathered) {
+    color_ = gathered.color;
+    transmittance_ = 1.0f - gathered.opacity.x;
+  }
 
  private:
   /// Extinction is 0 in lanes that are not live and where voxels are not finite.

@@ -9,8 +9,10 @@
 //   step(t, length)          a sample that lies wholly inside every live ray: the fast, unrolled step
 //   careful_step(from, to)   a sample of any length, even none, with every feature
 //   finish()                 premultiplied colour and alpha
+//   suspend(), resume(gathered)   what it has gathered, to go on with in the next brick
 
 #include "kernels/classify.hpp"
+#include "kernels/piece.hpp"
 #include "kernels/slabs.hpp"
 
 namespace volrender::VOLRENDER_LANES {
@@ -38,7 +40,5 @@ struct IntegratorBase {
   Real extra_fetches = 0.0f;  ///< From volumes, beyond the one that every sample makes
   Real table_fetches = 0.0f;
 };
-
-VOLRENDER_INLINE Mask everywhere(bool condition) { return Real(condition ? 1.0f : 0.0f) > 0.0f; }
 
 }  // namespace volrender::VOLRENDER_LANES

@@ -12,7 +12,7 @@ class Isosurface : public IntegratorBase {
   VOLRENDER_INLINE explicit Isosurface(const Tracing& tracing) : tracing_(tracing) {}
 
   VOLRENDER_INLINE void enter(const Interval& interval) { inside_ = interval.exists(); }
-  VOLRENDER_INLINE Mask alive() const { return inside_ && !hit(); }
+  VOLRENDER_INLINE Mask alive() const { return inside_ && !hit() && earlier_.w <= 0.0f; }
 
   VOLRENDER_INLINE Needs needs(const Beam& beam, Int slab) const { return demands_near(beam, slab); }
 
@@ -28,7 +28,7 @@ class Isosurface : public IntegratorBase {
   VOLRENDER_INLINE void careful_step(Real from, Real to) { advance(alive() && from < to, from, to); }
 
   VOLRENDER_SHARED Vec4 finish() {
-    if (!some(hit())) return {Vec3(0.0f), 0.0f};
+    if (!some(hit())) return earlier_;
     const Channel& channel = tracing_.params.channels[0];
     const Real t = refined_hit();
     Vec3 gradient(0.0f);
@@ -39,8 +39,15 @@ class Isosurface : public IntegratorBase {
     }
     if constexpr (Shader::has_stars) count_star_loop(tracing_.params.stars, 1);
     const Vec3 color = Shader::shade(tracing_, channel, {tracing_.params.iso_color, 1.0f}, gradient, t);
-    return {select(hit(), color, Vec3(0.0f)), select(hit(), Real(1.0f), 0.0f)};
+    return {select(hit(), color, earlier_.xyz), select(hit(), Real(1.0f), earlier_.w)};
   }
+
+  VOLRENDER_INLINE Gathered suspend() {
+    const Vec4 pixel = finish();
+    return {.color = pixel.xyz, .opacity = Vec3(pixel.w)};
+  }
+
+  VOLRENDER_INLINE void resume(const Gathered& gathered) { earlier_ = {gathered.color, gathered.opacity.x}; }
 
  private:
   VOLRENDER_INLINE Mask hit() const { return hit_to_ > 0.0f; }
@@ -80,6 +87,7 @@ class Isosurface : public IntegratorBase {
 
   const Tracing& tracing_;
   Mask inside_ = everywhere(false);
+  Vec4 earlier_{Vec3(0.0f), 0.0f};  ///< The hit in an earlier brick
   Real previous_ = 0.0f;
   Real hit_from_ = 0.0f;
   Real hit_to_ = 0.0f;

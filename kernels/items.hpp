@@ -20,6 +20,10 @@ VOLRENDER_INLINE void run_item(const GradientJob& job, const glm::ivec3& voxel) 
   write(job.gradients, voxel, Vec4{gradient * to_fit_half, value});
 }
 
+VOLRENDER_INLINE void run_item(const FillJob& job, const glm::ivec3& at) {
+  write(job.to, at, job.from[flat_index(at, job.extent)]);
+}
+
 VOLRENDER_INLINE void run_item(const InterleaveJob& job, const glm::ivec3& node) {
   const auto depth = [&](int star) { return min(read(job.parts[star], node), 65000.0f); };
   write(job.to, node, Vec4{{depth(0), depth(1), depth(2)}, depth(3)});

@@ -73,9 +73,12 @@ struct GradientJob {
   float steepest_difference;
 };
 
-/// The extinction at each node of the shadow grid, averaged over its cell.
+/// Adds one brick's share of the extinction at nodes of the shadow grid, averaged over their cells.
 struct ExtinctionJob {
   glm::ivec3 extent;
+  glm::ivec3 first_node;
+  glm::ivec3 nodes;  ///< Of the whole grid
+  OwnedBox box;
   Affine to_march;  ///< From node indices
   Affine to_voxels;
   Clip clip;
@@ -84,7 +87,14 @@ struct ExtinctionJob {
   bool nearest;
   int channel_count;
   Channel channels[most_channels];
-  Texture extinctions;
+  float* sums;
+};
+
+/// Copies an array into a texture of floats.
+struct FillJob {
+  glm::ivec3 extent;
+  const float* from;
+  Texture to;
 };
 
 /// One pass of the integration of extinction towards a star. Each pass adds up `radix` stretches of the pass
@@ -109,7 +119,7 @@ struct InterleaveJob {
 };
 
 using ItemJob = std::variant<CellRangeJob, CellDemandJob, CellCrossingJob, CellBoundJob, CellSpreadJob,
-                             GradientJob, InterleaveJob>;
+                             GradientJob, FillJob, InterleaveJob>;
 using LaneJob = std::variant<ExtinctionJob, DepthJob>;
 
 template <class... Jobs>

@@ -23,6 +23,8 @@ VOLRENDER_INLINE Real clamp(Real x, Real low, Real high) { return min(max(x, low
 VOLRENDER_INLINE Real mix(Real a, Real b, Real fraction) { return a + (b - a) * fraction; }
 VOLRENDER_INLINE Mask is_finite(Real x) { return abs(x) <= huge; }
 
+VOLRENDER_INLINE Mask everywhere(bool condition) { return Real(condition ? 1.0f : 0.0f) > 0.0f; }
+
 struct Vec3 {
   Real x, y, z;
 

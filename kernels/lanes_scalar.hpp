@@ -47,6 +47,11 @@ VOLRENDER_INLINE int lowest(Int value) {
 }
 
 VOLRENDER_INLINE int trailing_zeros(std::uint32_t bits) { return __clz(static_cast<int>(__brev(bits))); }
+VOLRENDER_INLINE int count_ones(std::uint32_t bits) { return __popc(bits); }
+/// The whole part of a small, positive product. A conversion would go through a unit a quarter as fast.
+VOLRENDER_INLINE Int whole_product(Real a, Real b) {
+  return __float_as_int(__fmaf_rd(a, b, 0x1p23f)) - 0x4b000000;
+}
 VOLRENDER_INLINE Real min(Real a, Real b) { return fminf(a, b); }
 VOLRENDER_INLINE Real max(Real a, Real b) { return fmaxf(a, b); }
 VOLRENDER_INLINE Real saturate(Real x) { return __saturatef(x); }
@@ -62,13 +67,14 @@ inline std::uint32_t ballot(Mask mask) { return mask ? 1 : 0; }
 inline bool any(Mask mask) { return mask; }
 inline int lowest(Int value) { return value; }
 inline int trailing_zeros(std::uint32_t bits) { return std::countr_zero(bits); }
+inline int count_ones(std::uint32_t bits) { return std::popcount(bits); }
+inline Int whole_product(Real a, Real b) { return static_cast<int>(a * b); }
 inline Real min(Real a, Real b) { return a < b ? a : b; }
 inline Real max(Real a, Real b) { return a > b ? a : b; }
 inline Real saturate(Real x) { return min(max(x, 0.0f), 1.0f); }
 inline Real rsqrt(Real x) { return 1.0f / std::sqrt(x); }
 
 inline Real from_bits(Int bits) { return std::bit_cast<float>(bits); }
-inline Int shift_right(Int bits, Int count) { return static_cast<int>(static_cast<unsigned>(bits) >> count); }
 
 inline Int gather_word(const void* bytes, Int byte_offset) {
   int word = 0;
@@ -92,6 +98,9 @@ VOLRENDER_INLINE Real exp2(Real x) { return exp2f(x); }
 VOLRENDER_INLINE Real log2(Real x) { return log2f(x); }
 VOLRENDER_INLINE Real atan(Real x) { return atanf(x); }
 VOLRENDER_INLINE Int to_int(Real x) { return static_cast<int>(x); }
+VOLRENDER_INLINE Int shift_right(Int bits, Int count) {
+  return static_cast<int>(static_cast<unsigned>(bits) >> count);
+}
 VOLRENDER_INLINE Real to_real(Int x) { return static_cast<float>(x); }
 
 VOLRENDER_INLINE Real gather(const float* array, Int index) { return array[index]; }

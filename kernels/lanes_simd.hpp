@@ -77,6 +77,8 @@ VOLRENDER_INLINE bool some(Mask mask) { return any(mask); }
 VOLRENDER_INLINE int lowest(Int value) { return hn::GetLane(hn::MinOfLanes(ints, value.raw)); }
 VOLRENDER_INLINE int trailing_zeros(std::uint32_t bits) { return bits == 0 ? 32 : __builtin_ctz(bits); }
 
+VOLRENDER_INLINE int count_ones(std::uint32_t bits) { return __builtin_popcount(bits); }
+
 VOLRENDER_INLINE std::uint32_t ballot(Mask mask) {
   std::uint8_t bytes[8] = {};
   hn::StoreMaskBits(reals, mask.raw, bytes);
@@ -104,6 +106,7 @@ VOLRENDER_SHARED Real exp2(Real x) { return hn::Exp(reals, (max(x, -100.0f) * 0.
 VOLRENDER_SHARED Real log2(Real x) { return Real(hn::Log(reals, x.raw)) * 1.44269504f; }
 VOLRENDER_SHARED Real atan(Real x) { return hn::Atan(reals, x.raw); }
 VOLRENDER_INLINE Int to_int(Real x) { return hn::ConvertTo(ints, x.raw); }
+VOLRENDER_INLINE Int whole_product(Real a, Real b) { return to_int(a * b); }
 VOLRENDER_INLINE Real to_real(Int x) { return hn::ConvertTo(reals, x.raw); }
 VOLRENDER_INLINE Real from_bits(Int bits) { return hn::BitCast(reals, bits.raw); }
 

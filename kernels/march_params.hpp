@@ -9,6 +9,7 @@
 #include "kernels/cells.hpp"
 #include "kernels/channel.hpp"
 #include "kernels/pixel_format.hpp"
+#include "kernels/ray_state.hpp"
 #include "kernels/variant.hpp"
 
 namespace volrender {
@@ -33,7 +34,6 @@ struct View {
   glm::vec3 reach{0.0f};
   glm::vec3 reach_growth{0.0f};
   int slab_steps = 8;  ///< A multiple of the longest stride
-  int fine_slabs = 1;  ///< How many slabs of single steps are marched between checks for the end
 };
 
 struct Clip {
@@ -53,9 +53,9 @@ struct Surface {
   float shininess = 1.0f;
 };
 
-struct alignas(16) StarSource {
+struct alignas(8) StarSource {
   glm::vec3 position;
-  alignas(16) glm::vec3 intensity;  ///< Exposed irradiance at a distance of one step
+  glm::vec3 intensity;  ///< Exposed irradiance at a distance of one step
 };
 
 struct StarField {
@@ -102,9 +102,35 @@ struct Target {
   float linear_scale = 1.0f;  ///< Undoes the exposure, which keeps radiance within the range of floats
 };
 
+/// A brick's share of the volume, in voxels from the volume's centre. It has no bound at the volume's own
+/// faces.
+struct OwnedBox {
+  static constexpr float no_bound = 1e9f;
+
+  glm::vec3 low{-no_bound};
+  glm::vec3 high{no_bound};
+};
+
+/// What one launch does of a frame.
+struct Piece {
+  enum class Task {
+    whole,    ///< Marches the volume and writes the pixels
+    brick,    ///< Marches `box`, from and to `states`
+    resolve,  ///< Makes pixels of `states`
+  };
+
+  Task task = Task::whole;
+  OwnedBox box;
+  RayState* states = nullptr;
+  /// No ray outside these pixels meets the volume or brick. `low` is at the corner of a tile.
+  glm::ivec2 low{0};
+  glm::ivec2 high{1 << 30};
+};
+
 /// Everything that a march kernel reads.
 struct MarchParams {
   Target target;
+  Piece piece;
   View view;
   Clip clip;
   CellGrid cells;
@@ -119,6 +145,15 @@ struct MarchParams {
   Channel channels[most_channels];
   StarField stars;
 };
+
+/// The top left pixel of a launch. That of a brick covers only the brick.
+constexpr glm::ivec2 first_pixel(const Piece& piece) {
+  return piece.task == Piece::Task::brick ? piece.low : glm::ivec2(0);
+}
+
+constexpr glm::ivec2 end_pixel(const MarchParams& params) {
+  return params.piece.task == Piece::Task::brick ? params.piece.high : params.target.size;
+}
 
 static_assert(sizeof(MarchParams) <= 4096, "CUDA's limit on kernel parameters");
 

@@ -26,8 +26,8 @@ VOLRENDER_INLINE auto make_integrator(const Tracing& tracing) {
   if constexpr (kind == Kind::iso_unlit) return Isosurface<Unlit>(tracing);
   if constexpr (kind == Kind::iso_headlit) return Isosurface<Headlight>(tracing);
   if constexpr (kind == Kind::iso_starlit) return Isosurface<Stars>(tracing);
-  if constexpr (kind == Kind::maximum) return Extremum<false>(tracing);
-  if constexpr (kind == Kind::minimum) return Extremum<true>(tracing);
+  if constexpr (kind == Kind::maximum) return Extremum<false, is_plain(style)>(tracing);
+  if constexpr (kind == Kind::minimum) return Extremum<true, is_plain(style)>(tracing);
   if constexpr (kind == Kind::average) return Average(tracing);
   // clang-format on
 }
@@ -58,12 +58,10 @@ struct Marcher {
   VOLRENDER_INLINE void by_slabs(const Ray& axis) {
     const Beam beam(params, axis, interval, integrator.alive());
     if constexpr (Integrator::is_extremum) most_promising_slab(beam);
-    // A segment must be long enough to fill the unrolled loop once.
-    const int fine_slabs = max(params.view.fine_slabs, factor > params.view.slab_steps ? factor / 4 : 1);
     VOLRENDER_ROLLED
     for (int first = beam.first; first < beam.end; first += lane_count) {
       const Int slab = first + lane_index();
-      SlabRuns runs(integrator.needs(beam, slab), slab < beam.end, first, params.view.slab_steps);
+      SlabRuns runs(integrator.needs(beam, slab), slab < beam.end, first, params.view.slab_steps, factor);
       [[maybe_unused]] Int bound = 0;
       if constexpr (Integrator::is_extremum) bound = integrator.bound(beam, slab);
       const auto more = [&] {
@@ -72,7 +70,7 @@ struct Marcher {
       };
       VOLRENDER_ROLLED
       while (more()) {
-        march(runs.take(fine_slabs));
+        march(runs.take());
         if (!any(integrator.alive())) return;
       }
     }
@@ -99,10 +97,9 @@ struct Marcher {
     samples = select(integrator.alive(), samples + static_cast<float>(count), samples);
     if constexpr (Integrator::has_fast_step) {
       if (!segment.careful) {
-        const float middle = begin + 0.5f * length;
+        float t = begin - 0.5f * length;
         integrator.begin_at(begin);
-        VOLRENDER_REPEAT(style, factor, count,
-                         integrator.step(middle + static_cast<float>(i) * length, length);)
+        VOLRENDER_REPEAT(style, factor, count, integrator.step(t += length, length);)
         return;
       }
     }
@@ -119,6 +116,15 @@ struct Marcher {
   }
 };
 
+/// Whether the pixels from `low` up to `high` are background without a ray being cast.
+VOLRENDER_INLINE bool misses_volume(const Piece& piece, const glm::ivec2& low, const glm::ivec2& high) {
+  return high.x <= piece.low.x || high.y <= piece.low.y || low.x >= piece.high.x || low.y >= piece.high.y;
+}
+
+VOLRENDER_INLINE void store_background(const Target& target, const Tile& tile) {
+  store_pixel(target, tile, {Vec3(0.0f), 0.0f});
+}
+
 template <Kind kind, Style style, int factor>
 VOLRENDER_SHARED void march_tile(const MarchParams& params, const Tile& tile, const TableEntry* table) {
   const Ray ray = pixel_ray(params.view, to_real(tile.column()), to_real(tile.row()));
@@ -127,14 +133,17 @@ VOLRENDER_SHARED void march_tile(const MarchParams& params, const Tile& tile, co
   using Integrator = decltype(integrator);
   constexpr bool march_is_rolled = has_star_loop(kind) && has_all_variants(kind);
   using Loop = Marcher<Integrator, march_is_rolled ? Style::rolled : style, march_is_rolled ? 1 : factor>;
+  const Piece& piece = params.piece;
+  const Target& target = params.target;
+  if (piece.task != Piece::Task::whole) integrator.resume(load_states(piece.states, target.size, tile));
 
   Real samples = 0.0f;
-  const int parts = part_count(params.clip);
+  const int parts = piece.task == Piece::Task::resolve ? 0 : part_count(params.clip);
   VOLRENDER_ROLLED
   for (int part = 0; part < parts; ++part) {
     constexpr bool backwards = style == Style::back_to_front;
-    const Interval interval =
-        clip_ray<Integrator::uses_faces>(params, ray, backwards ? parts - 1 - part : part);
+    Interval interval = clip_ray<Integrator::uses_faces>(params, ray, backwards ? parts - 1 - part : part);
+    if (piece.task == Piece::Task::brick) keep_own_steps(interval, params, ray);
     integrator.enter(interval);
     Loop marcher{params, interval, integrator, samples};
     if constexpr (is_plain(style)) {
@@ -144,13 +153,20 @@ VOLRENDER_SHARED void march_tile(const MarchParams& params, const Tile& tile, co
                                  static_cast<float>(tile.y) + 0.5f * (tile_height - 1)));
     }
   }
-  const Vec4 pixel = integrator.finish();
-  const bool counting = params.target.format == PixelFormat::work;
-  store_pixel(params.target, tile,
-              counting ? Vec4{{samples, samples + integrator.extra_fetches + integrator.table_fetches,
-                               integrator.table_fetches},
-                              0.0f}
-                       : pixel);
+
+  const auto work = [&] {
+    return Vec4{
+        {samples, samples + integrator.extra_fetches + integrator.table_fetches, integrator.table_fetches},
+        0.0f};
+  };
+  if (piece.task == Piece::Task::brick) {
+    store_states(piece.states, target.size, tile, samples > 0.0f, integrator.suspend());
+    if (target.format == PixelFormat::work)
+      add_floats(target.pixels, target.size, tile, samples > 0.0f, work());
+  } else {
+    const Vec4 pixel = integrator.finish();
+    store_pixel(target, tile, target.format == PixelFormat::work ? work() : pixel);
+  }
 }
 
 }  // namespace volrender::VOLRENDER_LANES

@@ -45,6 +45,15 @@ class Nebula : public IntegratorBase {
 
   VOLRENDER_INLINE Vec4 finish() const { return {radiance_, 1.0f - transmittance_.y}; }
 
+  VOLRENDER_INLINE Gathered suspend() const {
+    return {.color = radiance_, .opacity = Vec3(1.0f) - transmittance_};
+  }
+
+  VOLRENDER_INLINE void resume(const Gathered& gathered) {
+    radiance_ = gathered.color;
+    transmittance_ = Vec3(1.0f) - gathered.opacity;
+  }
+
  private:
   /// The mean of 1 / r^2 over a step. Its value at the middle would sparkle as steps slide past the star.
   VOLRENDER_SHARED static Real mean_inverse_square(const StarSample& star, const Vec3& view, Real length) {

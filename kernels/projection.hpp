@@ -21,7 +21,7 @@ VOLRENDER_INLINE Level careful_level(const Tracing& tracing, Real t) {
 
 /// The highest level along the ray, or with `inverted` the lowest. Both seek the highest *score*: the level
 /// clamped to 0..1, beyond which the transfer function is constant, or 1 minus that.
-template <bool inverted>
+template <bool inverted, bool plain>
 class Extremum : public IntegratorBase {
  public:
   static constexpr bool is_extremum = true;
@@ -29,12 +29,12 @@ class Extremum : public IntegratorBase {
   VOLRENDER_INLINE explicit Extremum(const Tracing& tracing) : tracing_(tracing) {}
 
   VOLRENDER_INLINE void enter(const Interval& interval) { inside_ = interval.exists(); }
-  VOLRENDER_INLINE Mask alive() const { return inside_ && best_ < 1.0f; }
+  VOLRENDER_INLINE Mask alive() const { return plain ? inside_ : inside_ && best_ < 1.0f; }
 
   /// The most that each lane's slab can score, in the units of CellGrid::words.
   VOLRENDER_INLINE Int bound(const Beam& beam, Int slab) const {
     const Beam::Cells cells = beam.cells_of(slab);
-    return select(cells.radius <= to_real(tracing_.params.cells.bound_radius), cells.word, Int(0xffff));
+    return select(cells.radius > tracing_.params.cells.bound_radius, Int(0xffff), cells.word);
   }
 
   /// A slab whose bound is no more than this improves no ray.
@@ -58,6 +58,9 @@ class Extremum : public IntegratorBase {
   VOLRENDER_INLINE Vec4 finish() const {
     return projected(tracing_.params.channels[0], best_ >= 0.0f, inverted ? 1.0f - best_ : best_);
   }
+
+  VOLRENDER_INLINE Gathered suspend() const { return {.value = best_ + 1.0f}; }
+  VOLRENDER_INLINE void resume(const Gathered& gathered) { best_ = gathered.value - 1.0f; }
 
  private:
   VOLRENDER_INLINE void take(Mask live, const Level& level) {
@@ -92,6 +95,13 @@ class Average : public IntegratorBase {
 
   VOLRENDER_INLINE Vec4 finish() const {
     return projected(tracing_.params.channels[0], length_ > 0.0f, sum_ / max(length_, 1e-30f));
+  }
+
+  VOLRENDER_INLINE Gathered suspend() const { return {.value = sum_, .length = length_}; }
+
+  VOLRENDER_INLINE void resume(const Gathered& gathered) {
+    sum_ = gathered.value;
+    length_ = gathered.length;
   }
 
  private:

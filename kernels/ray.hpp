@@ -36,12 +36,14 @@ struct Interval {
   Real near;
   Real far;
   Vec3 face;  ///< The normal of the cut that the ray enters by, towards the eye; zero where there is none
+  Real face_t = 0.0f;  ///< Where that cut is, which may be in an earlier brick
 
   VOLRENDER_INLINE Mask exists() const { return near < far; }
 
   VOLRENDER_INLINE void start_after(Real t, const Vec3& normal) {
     face = select(t > near, normal, face);
     near = max(near, t);
+    face_t = near;
   }
 };
 

@@ -48,7 +48,7 @@ VOLRENDER_INLINE void expand_copies(const Body& body, int first, std::integer_se
 
 // clang-format off
 // The `macro` style: the preprocessor pastes the body's text.
-#define VOLRENDER_PASTE_1(index, ...) { const int i = (index); __VA_ARGS__ }
+#define VOLRENDER_PASTE_1(index, ...) { [[maybe_unused]] const int i = (index); __VA_ARGS__ }
 #define VOLRENDER_PASTE_2(index, ...) VOLRENDER_PASTE_1(index, __VA_ARGS__) VOLRENDER_PASTE_1((index) + 1, __VA_ARGS__)
 #define VOLRENDER_PASTE_4(index, ...) VOLRENDER_PASTE_2(index, __VA_ARGS__) VOLRENDER_PASTE_2((index) + 2, __VA_ARGS__)
 #define VOLRENDER_PASTE_8(index, ...) VOLRENDER_PASTE_4(index, __VA_ARGS__) VOLRENDER_PASTE_4((index) + 4, __VA_ARGS__)
@@ -77,7 +77,7 @@ VOLRENDER_INLINE void expand_copies(const Body& body, int first, std::integer_se
           if constexpr ((factor) >= 8) { VOLRENDER_PASTE_4(done + 4, __VA_ARGS__) }                         \
           if constexpr ((factor) >= 16) { VOLRENDER_PASTE_8(done + 8, __VA_ARGS__) }                        \
         } else {                                                                                            \
-          const auto body = [&](int i) { __VA_ARGS__ };                                                     \
+          const auto body = [&]([[maybe_unused]] int i) { __VA_ARGS__ };                                    \
           if constexpr ((style) == Style::function) call_copies<(factor)>(body, done);                      \
           else expand_copies(body, done, std::make_integer_sequence<int, (factor)>{});                      \
         }                                                                                                   \

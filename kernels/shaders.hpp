@@ -26,8 +26,9 @@ struct Headlight {
     const Surface& surface = tracing.params.surface;
     const Real facing = abs(dot(gradient, tracing.ray.direction)) * inverse_length(gradient);
     const Vec3 color = medium.color * (surface.ambient + surface.diffuse * facing);
-    return surface.specular > 0.0f ? color + Vec3(surface.specular * power(facing, surface.shininess))
-                                   : color;
+    // On a GPU a branch would keep the fetches of unrolled copies apart.
+    if (!has_texture_units && surface.specular == 0.0f) return color;
+    return color + Vec3(surface.specular * power(facing, surface.shininess));
   }
 };
 
@@ -76,7 +77,7 @@ struct Starlight {
 /// The gradient to shade with: near a cut, the data's own gives way to the normal of the cut.
 VOLRENDER_INLINE Vec3 gradient_near_cut(const Tracing& tracing, const Channel& channel,
                                         const Interval& interval, const Vec3& gradient, Real t) {
-  const Real nearness = saturate(2.0f - 2.0f * (t - interval.near) / tracing.params.clip.face_steps);
+  const Real nearness = saturate(2.0f - 2.0f * (t - interval.face_t) / tracing.params.clip.face_steps);
   const Real weight = nearness * dot(interval.face, interval.face);
   if (!some(weight > 0.0f)) return gradient;
   const Vec3 normal = normalize(mix(facing_normal(gradient, tracing.ray.direction), interval.face, weight));

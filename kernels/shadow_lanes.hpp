@@ -24,10 +24,13 @@ VOLRENDER_INLINE void write_row(const Texture& grid, const glm::ivec3& first, Re
 }
 
 VOLRENDER_INLINE Real extinction_at(const ExtinctionJob& job, const Vec3& point) {
-  const Mask kept = survives_planes(job.clip, point);
+  const Vec3 centered = transform(job.to_voxels.linear, point);
+  const Mask owned =
+      largest(Vec3(job.box.low) - centered) <= 0.0f && largest(centered - Vec3(job.box.high)) < 0.0f;
+  const Mask kept = owned && survives_planes(job.clip, point);
   Real sum = 0.0f;
   if (!some(kept)) return sum;
-  const Vec3 voxel = transform(job.to_voxels, point);
+  const Vec3 voxel = centered + Vec3(job.to_voxels.offset);
   for (int i = 0; i < job.channel_count; ++i) {
     const Channel& channel = job.channels[i];
     const Level level = level_at(channel, job.nearest ? nearest_center(voxel) : voxel);
@@ -43,9 +46,10 @@ VOLRENDER_INLINE Real extinction_at(const ExtinctionJob& job, const Vec3& point)
   return sum;
 }
 
-VOLRENDER_SHARED void run_lanes(const ExtinctionJob& job, const glm::ivec3& first) {
+VOLRENDER_SHARED void run_lanes(const ExtinctionJob& job, const glm::ivec3& item) {
+  const glm::ivec3 first = job.first_node + item;
   const Vec3 node = row_of_nodes(first);
-  const Vec3 last = Vec3(glm::vec3(job.extent - 1));
+  const Vec3 last = Vec3(glm::vec3(job.nodes - 1));
   const int count = job.samples_per_axis;
   const auto offset = [count](int i) {
     return (static_cast<float>(i) + 0.5f) / static_cast<float>(count) - 0.5f;
@@ -56,7 +60,10 @@ VOLRENDER_SHARED void run_lanes(const ExtinctionJob& job, const glm::ivec3& firs
     sum = sum +
           min(extinction_at(job, transform(job.to_march, clamp(at, Vec3(0.0f), last))), job.most_extinction);
   }
-  write_row(job.extinctions, first, sum / static_cast<float>(count * count * count));
+  float means[own_lanes];
+  unpack(sum / static_cast<float>(count * count * count), means);
+  float* const row = job.sums + (first.z * job.nodes.y + first.y) * job.nodes.x + first.x;
+  for (int lane = 0; lane < own_lanes && item.x + lane < job.extent.x; ++lane) row[lane] += means[lane];
 }
 
 VOLRENDER_SHARED void run_lanes(const DepthJob& job, const glm::ivec3& first) {

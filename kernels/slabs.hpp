@@ -21,22 +21,25 @@ struct Segment {
 class Beam {
  public:
   VOLRENDER_INLINE Beam(const MarchParams& params, const Ray& axis, const Interval& interval, Mask live)
-      : params_(params), axis_(axis) {
+      : params_(params),
+        axis_(axis),
+        origin_cells_((axis.origin_voxels - Vec3(0.5f)) * params.cells.per_voxel),
+        direction_cells_(axis.direction_voxels * params.cells.per_voxel) {
     const float per_step = 1.0f / static_cast<float>(params.view.slab_steps);
-    const Real near = select(live, interval.near, 0.0f) * per_step;
-    const Real far = select(live, interval.far, 0.0f) * per_step;
+    const Mask has_face = dot(interval.face, interval.face) > 0.0f;
     const Real face_end =
-        select(dot(interval.face, interval.face) > 0.0f, near + params.clip.face_steps * per_step, near);
+        select(has_face, max(interval.face_t + params.clip.face_steps, interval.near), interval.near);
+    const auto slab = [&](Real t) { return to_int(select(live, t, 0.0f) * per_step); };
     constexpr int never = 1 << 30;
-    first = lowest(select(live, to_int(near), Int(never)));
-    end = 1 - lowest(select(live, 0 - to_int(far), Int(never)));
-    inner_first_ = 1 - lowest(select(live, 0 - to_int(face_end), Int(never)));
-    inner_end_ = lowest(select(live, to_int(far), Int(never)));
+    first = lowest(select(live, slab(interval.near), Int(never)));
+    end = 1 - lowest(select(live, 0 - slab(interval.far), Int(never)));
+    inner_first_ = 1 - lowest(select(live, 0 - slab(face_end), Int(never)));
+    inner_end_ = lowest(select(live, slab(interval.far), Int(never)));
   }
 
   struct Cells {
     Int word;
-    Real radius;  ///< How many cells from the word's the slab reaches
+    Int radius;  ///< How many cells from the word's the slab reaches, up to one more than the largest
   };
 
   VOLRENDER_INLINE Real middle_of(Int slab) const {
@@ -52,18 +55,16 @@ class Beam {
   VOLRENDER_INLINE Cells cells_of(Int slab) const {
     const View& view = params_.view;
     const CellGrid& grid = params_.cells;
-    const float per_voxel = 1.0f / static_cast<float>(grid.edge);
     const Real t = middle_of(slab);
-    const Vec3 middle = (axis_.voxel_at(t) - Vec3(0.5f)) * per_voxel;
-    const Vec3 reach =
-        abs(axis_.direction_voxels) * (0.5f * static_cast<float>(view.slab_steps) * per_voxel) +
-        Vec3(view.reach) + Vec3(view.reach_growth) * t;
-    const Vec3 last{to_real(grid.size.x - 1), to_real(grid.size.y - 1), to_real(grid.size.z - 1)};
-    const Vec3 cell = floor(clamp(middle, Vec3(0.0f), last));
-    const Real radius = max(largest(cell - floor(middle - reach)), largest(floor(middle + reach) - cell));
-    return {
-        gather(grid.words, (to_int(cell.z) * grid.size.y + to_int(cell.y)) * grid.size.x + to_int(cell.x)),
-        radius};
+    const Vec3 middle = origin_cells_ + direction_cells_ * t;
+    const Int x = index_within(middle.x, grid.size.x), y = index_within(middle.y, grid.size.y),
+              z = index_within(middle.z, grid.size.z);
+    const Vec3 reach = Vec3(view.reach) +
+                       abs(direction_cells_) * (0.5f * static_cast<float>(view.slab_steps)) +
+                       Vec3(view.reach_growth) * t;
+    const Vec3 off_center = abs(middle - Vec3(0.5f) - Vec3(to_real(x), to_real(y), to_real(z)));
+    return {gather(grid.words, (z * grid.size.y + y) * grid.size.x + x),
+            to_int(min(largest(off_center + reach) + 0.5f, largest_cell_radius + 1.0f))};
   }
 
   /// Where not every ray is inside for the whole slab.
@@ -75,8 +76,14 @@ class Beam {
   int end = 0;
 
  private:
+  VOLRENDER_INLINE static Int index_within(Real coordinate, int size) {
+    return max(min(to_int(coordinate), Int(size - 1)), Int(0));
+  }
+
   const MarchParams& params_;
   const Ray& axis_;
+  Vec3 origin_cells_;
+  Vec3 direction_cells_;
   int inner_first_ = 0;
   int inner_end_ = 0;
 };
@@ -86,48 +93,60 @@ struct Needs {
   Mask samples, medium, fine, care;
 };
 
-VOLRENDER_INLINE Needs demands_near(const Beam& beam, Int slab) {
-  const Beam::Cells cells = beam.cells_of(slab);
-  Int wanted = radius_bits(cell_radius_count - 1);
-  for (int bit = cell_radius_count - 2; bit >= 0; --bit) {
-    wanted = select(cells.radius <= static_cast<float>(cell_radius(bit)), Int(radius_bits(bit)), wanted);
+/// Three bits for each radius: the number of the first of a word's radii that is as large.
+constexpr int bit_for_each_radius() {
+  int bits = 0;
+  for (int radius = 0, bit = 0; radius <= largest_cell_radius; ++radius) {
+    if (cell_radius(bit) < radius) ++bit;
+    bits |= bit << 3 * radius;
   }
-  const Int found =
-      select(cells.radius <= static_cast<float>(largest_cell_radius), cells.word & wanted, wanted);
-  const auto has = [&](Demand demand) { return (found & demand_bits(demand)) > 0; };
+  return bits;
+}
+
+VOLRENDER_INLINE Needs demands_near(const Beam& beam, Int slab) {
+  constexpr int bits = bit_for_each_radius();
+  const Beam::Cells cells = beam.cells_of(slab);
+  const Int bit = shift_right(Int(bits), cells.radius * 3) & 7;
+  const Int found = select(cells.radius > largest_cell_radius, Int(0xffff), shift_right(cells.word, bit));
+  const auto has = [&](Demand demand) { return (found & (demand_bits(demand) & radius_bits(0))) > 0; };
   return {has(Demand::samples), has(Demand::medium), has(Demand::fine), beam.at_edge(slab)};
 }
 
 /// The needs of one slab for each lane, dealt out front to back as segments.
 class SlabRuns {
  public:
-  VOLRENDER_INLINE SlabRuns(const Needs& needs, Mask exists, int first_slab, int slab_steps)
+  /// Rays are likely to end where fine steps are needed, so there a segment is only as long as `batch` steps
+  /// need.
+  VOLRENDER_INLINE SlabRuns(const Needs& needs, Mask exists, int first_slab, int slab_steps, int batch)
       : waiting_(ballot(needs.samples && exists)),
         medium_(ballot(needs.medium)),
         fine_(ballot(needs.fine)),
         care_(ballot(needs.care)),
         first_slab_(first_slab),
-        slab_steps_(slab_steps) {}
+        slab_steps_(slab_steps) {
+    const auto changes = [](std::uint32_t bits) { return bits ^ bits >> 1; };
+    const std::uint32_t batch_ends = batch <= slab_steps       ? ~0u
+                                     : batch <= 2 * slab_steps ? 0xaaaaaaaau
+                                                               : 0x88888888u;
+    ends_ = changes(medium_) | changes(fine_) | changes(care_) | (fine_ & batch_ends);
+  }
 
   VOLRENDER_INLINE bool empty() const { return waiting_ == 0; }
   VOLRENDER_INLINE void keep_only(Mask slabs) { waiting_ &= ballot(slabs); }
 
-  /// Takes the nearest slab, with those behind it that have the same needs. Rays are likely to end where fine
-  /// steps are needed, so at most `fine_slabs` are joined there.
-  VOLRENDER_INLINE Segment take(int fine_slabs) {
-    const int at = trailing_zeros(waiting_);
-    const auto differing = [at](std::uint32_t bits) { return bits ^ (0u - (bits >> at & 1u)); };
-    const std::uint32_t others = ~waiting_ | differing(medium_) | differing(fine_) | differing(care_);
-    const bool fine = (fine_ >> at & 1u) != 0;
-    const int doublings = fine ? 0 : 2 - static_cast<int>(medium_ >> at & 1u);
-    const int slabs = min(min(trailing_zeros(others >> at), 32 - at), fine ? fine_slabs : 16);
-    waiting_ &= ~(((1u << slabs) - 1u) << at);
-    return {(first_slab_ + at) * slab_steps_, 1 << doublings, slabs * slab_steps_ >> doublings,
-            (care_ >> at & 1u) != 0};
+  /// Takes the nearest slab, with those behind it that have the same needs.
+  VOLRENDER_INLINE Segment take() {
+    const std::uint32_t run_ends = waiting_ & (ends_ | ~(waiting_ >> 1));
+    const std::uint32_t run = waiting_ & (run_ends ^ (run_ends - 1u));
+    waiting_ ^= run;
+    const int doublings = (fine_ & run) != 0 ? 0 : (medium_ & run) != 0 ? 1 : 2;
+    return {(first_slab_ + trailing_zeros(run)) * slab_steps_, 1 << doublings,
+            count_ones(run) * slab_steps_ >> doublings, (care_ & run) != 0};
   }
 
  private:
   std::uint32_t waiting_, medium_, fine_, care_;
+  std::uint32_t ends_ = 0;  ///< The slabs after which the needs change
   int first_slab_;
   int slab_steps_;
 };

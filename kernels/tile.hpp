@@ -12,6 +12,11 @@ struct Tile {
 
   VOLRENDER_INLINE Int column() const { return x + (lane_index() & (tile_width - 1)); }
   VOLRENDER_INLINE Int row() const { return y + (lane_index() >> trailing_zeros(tile_width)); }
+
+  /// Lanes beyond the picture get the nearest pixel in it.
+  VOLRENDER_INLINE Int index_in(const glm::ivec2& size) const {
+    return min(row(), Int(size.y - 1)) * size.x + min(column(), Int(size.x - 1));
+  }
 };
 
 /// Calls `visit(lane, x, y)` for each of this thread's lanes whose pixel is in the picture.
@@ -25,26 +30,31 @@ VOLRENDER_INLINE void each_pixel(const Tile& tile, const glm::ivec2& size, const
   }
 }
 
-VOLRENDER_INLINE void store_floats(void* pixels, const glm::ivec2& size, const Tile& tile,
-                                   const Vec4& value) {
+/// Into an array of vectors that are `stride` vectors apart.
+VOLRENDER_INLINE void store_floats(void* pixels, int stride, const glm::ivec2& size, const Tile& tile,
+                                   Mask wanted, const Vec4& value) {
   struct alignas(16) Floats {
     float x, y, z, w;
   };
   float parts[4][own_lanes];
+  int stores[own_lanes];
+  unpack(select(wanted, Int(1), Int(0)), stores);
   unpack(value.xyz.x, parts[0]);
   unpack(value.xyz.y, parts[1]);
   unpack(value.xyz.z, parts[2]);
   unpack(value.w, parts[3]);
   each_pixel(tile, size, [&](int lane, int x, int y) {
-    static_cast<Floats*>(pixels)[y * size.x + x] = {parts[0][lane], parts[1][lane], parts[2][lane],
-                                                    parts[3][lane]};
+    if (stores[lane] == 0) return;
+    static_cast<Floats*>(pixels)[(y * size.x + x) * stride] = {parts[0][lane], parts[1][lane], parts[2][lane],
+                                                               parts[3][lane]};
   });
 }
 
 /// Writes a premultiplied, exposed pixel in the target's format.
 VOLRENDER_SHARED void store_pixel(const Target& target, const Tile& tile, const Vec4& pixel) {
   if (target.format != PixelFormat::display) {
-    store_floats(target.pixels, target.size, tile, {pixel.xyz * target.linear_scale, pixel.w});
+    const float scale = target.format == PixelFormat::linear ? target.linear_scale : 1.0f;
+    store_floats(target.pixels, 1, target.size, tile, everywhere(true), {pixel.xyz * scale, pixel.w});
     return;
   }
   int bytes[own_lanes];

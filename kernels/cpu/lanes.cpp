@@ -14,7 +14,11 @@ template <Kind kind, Style style, int factor>
 void draw(const MarchParams& params, const glm::ivec2& low, const glm::ivec2& high) {
   for (int y = low.y; y < high.y; y += tile_height) {
     for (int x = low.x; x < high.x; x += tile_width) {
-      march_tile<kind, style, factor>(params, {x, y}, params.channels[0].table.entries);
+      if (misses_volume(params.piece, {x, y}, {x + tile_width, y + tile_height})) {
+        store_background(params.target, {x, y});
+      } else {
+        march_tile<kind, style, factor>(params, {x, y}, params.channels[0].table.entries);
+      }
     }
   }
 }

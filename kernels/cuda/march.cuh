@@ -11,6 +11,15 @@ template <Kind kind, Style style, int factor>
 __global__ void __launch_bounds__(most_block_threads, has_star_loop(kind) ? 1 : 2)
     march(const __grid_constant__ MarchParams params) {
   static_assert(warp_pixels.x == warp::tile_width && warp_pixels.y == warp::tile_height);
+  const glm::ivec2 block_size =
+      glm::ivec2(blockDim.y, blockDim.z) * glm::ivec2(warp::tile_width, warp::tile_height);
+  const glm::ivec2 corner = first_pixel(params.piece) + glm::ivec2(blockIdx.x, blockIdx.y) * block_size;
+  const warp::Tile tile{corner.x + static_cast<int>(threadIdx.y) * warp::tile_width,
+                        corner.y + static_cast<int>(threadIdx.z) * warp::tile_height};
+  if (warp::misses_volume(params.piece, corner, corner + block_size)) {
+    warp::store_background(params.target, tile);
+    return;
+  }
   // In shared memory, the transfer table leaves the texture units to the volume.
   extern __shared__ float4 table[];
   if constexpr (keeps_table(kind, style)) {
@@ -22,8 +31,6 @@ __global__ void __launch_bounds__(most_block_threads, has_star_loop(kind) ? 1 : 
     }
     __syncthreads();
   }
-  const warp::Tile tile{static_cast<int>(blockIdx.x * blockDim.y + threadIdx.y) * warp::tile_width,
-                        static_cast<int>(blockIdx.y * blockDim.z + threadIdx.z) * warp::tile_height};
   warp::march_tile<kind, style, factor>(params, tile, reinterpret_cast<const TableEntry*>(table));
 }
 

@@ -18,9 +18,9 @@ struct Walker {
 };
 
 VOLRENDER_INLINE Medium medium_at(const TraceJob& job, const Channel& channel, const Vec3& voxel) {
-  const float level = level_at(channel, job.nearest ? nearest_center(voxel) : voxel);
-  if (!is_finite(level)) return {Vec3(0.0f), 0.0f};
-  Medium medium = classify(channel.curve, level);
+  const Level level = level_at(channel, job.nearest ? nearest_center(voxel) : voxel);
+  if (!level.exists) return {Vec3(0.0f), 0.0f};
+  Medium medium = classify(channel.curve, level.value);
   if (channel.gradient_opacity_scale != 0.0f && medium.extinction > 0.0f) {
     medium.extinction *= gradient_opacity(channel, gradient_by_differences(channel, voxel));
   }

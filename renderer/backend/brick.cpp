@@ -2,34 +2,21 @@
 
 namespace volrender {
 
-Brick::Brick(Device& device, const Media& media, const VoxelBox& box, int cell_edge)
-    : device_(device), cell_edge_(cell_edge) {
+void Brick::load(const Media& media, const VoxelBox& box, Reuse reuse) {
+  cells_.reset();
+  gradients_.clear();
+  values_.clear();
   for (int i = 0; i < media.count(); ++i) {
     const TexelPlan& plan = media.source(i).texels;
     const Field& field = media.source(i).survey.field;
-    if (is_used_in_place(device.traits(), plan, field, box)) {
+    if (is_used_in_place(device_.traits(), plan, field, box)) {
       values_.push_back(texture_in_place(plan, field, box));
     } else {
-      owned_.push_back(device.make_texture(box.size(), plan.format));
-      values_.push_back(*owned_.back());
-      fill_with_voxels(device, values_.back(), plan, field, box);
+      if (!owned_[i]) owned_[i] = device_.make_texture(box.size(), plan.format);
+      values_.push_back(*owned_[i]);
+      fill_with_voxels(device_, values_.back(), plan, field, box, reuse);
     }
   }
-}
-
-std::size_t Brick::bytes_for(const DeviceTraits& traits, const Media& media, const VoxelBox& box,
-                             int cell_edge) {
-  std::size_t bytes = CellMap::bytes_for(box.size(), cell_edge, media.count());
-  for (int i = 0; i < media.count(); ++i) {
-    const Source& source = media.source(i);
-    if (is_used_in_place(traits, source.texels, source.survey.field, box)) continue;
-    bytes += count_of(box.size()) * texel_bytes(source.texels.format);
-  }
-  return bytes;
-}
-
-std::size_t Brick::gradient_bytes_for(const Media& media, const VoxelBox& box) {
-  return count_of(box.size()) * texel_bytes(TexelFormat::half4) * media.count();
 }
 
 void Brick::store_gradients(const Media& media, const Geometry& geometry) {
@@ -54,7 +41,13 @@ Channel Brick::channel(const Media& media, const MarchSpace& space, int i) const
   channel.gradients = *gradients_[i].texture;
   channel.gradient_scale =
       static_cast<float>(space.step() * channel.to_level.scale / media[i].gradient_plan().scale);
-  if (channel.gradients.format == TexelFormat::snorm16x4) {
+  // Rays that end at a surface see few of their samples, and values alone take a quarter of the cache.
+  constexpr double surface_halvings = 0.25;
+  const bool has_surfaces =
+      channel.clear_below == 0.0f && media[i].curve().densest() > surface_halvings * space.step();
+  channel.uses_packed_value = channel.gradients.format == TexelFormat::snorm16x4 && !has_surfaces;
+  if (getenv("PACK")) channel.uses_packed_value = atoi(getenv("PACK"));
+  if (channel.uses_packed_value) {
     channel.packed_to_level = {2.0f * channel.to_level.zero - 1.0f, 0.5f * channel.to_level.scale};
   }
   return channel;

@@ -7,12 +7,10 @@ namespace volrender {
 /// A box of the media's voxels on a device, with what is derived from them.
 class Brick {
  public:
-  Brick(Device& device, const Media& media, const VoxelBox& box, int cell_edge);
+  Brick(Device& device, int cell_edge) : device_(device), cell_edge_(cell_edge) {}
 
-  /// Of the voxels and cells of such a box.
-  static std::size_t bytes_for(const DeviceTraits& traits, const Media& media, const VoxelBox& box,
-                               int cell_edge);
-  static std::size_t gradient_bytes_for(const Media& media, const VoxelBox& box);
+  /// Each box that one brick is given has the same size.
+  void load(const Media& media, const VoxelBox& box, Reuse reuse);
 
   void store_gradients(const Media& media, const Geometry& geometry);
 
@@ -29,7 +27,7 @@ class Brick {
 
   Device& device_;
   int cell_edge_;
-  std::vector<OwnedTexture> owned_;
+  std::array<OwnedTexture, most_channels> owned_;
   std::vector<Texture> values_;
   std::vector<Gradients> gradients_;
   std::optional<CellMap> cells_;

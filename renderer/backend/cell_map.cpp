@@ -30,7 +30,8 @@ CellDemandJob demand_job(const ChannelMedium& medium, const MediumSettings& sett
   job.change_limits[1] = change_limit(2, space, edge);
   if (settings.mode == Mode::nebula) {
     // Exposure makes thin dust as bright as thick, so only relative changes count.
-    const double thinness = std::min(medium.curve().densest() * space.diameter() / knob("THIN", 8.0), 1.0);
+    const double thinness =
+        std::min(medium.curve().densest() * space.diameter() / 8.0, 1.0) * knob("DUST", 10.0);
     for (float& limit : job.change_limits) limit *= static_cast<float>(thinness);
     return job;
   }
@@ -55,7 +56,10 @@ std::size_t CellMap::bytes_for(const glm::ivec3& voxels, int edge, int channel_c
 }
 
 CellMap::CellMap(Device& device, std::span<const Texture> values, int edge)
-    : device_(device), grid_{.size = cells_in(values.front().size, edge), .edge = edge} {
+    : device_(device),
+      grid_{.size = cells_in(values.front().size, edge),
+            .edge = edge,
+            .per_voxel = 1.0f / static_cast<float>(edge)} {
   const std::size_t count = count_of(grid_.size);
   for (const Texture& texture : values) {
     ranges_.push_back(device.allocate<CellRange>(count));

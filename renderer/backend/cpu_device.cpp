@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <climits>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -46,10 +47,16 @@ class CpuDevice final : public Device {
     const int threads = tbb::this_task_arena::max_concurrency();
     info_ = {Backend::cpu, processor_name(), fmt::format("{}, {} threads", kernels_.name, threads),
              why_not_cuda};
-    traits_ = {.tile = kernels_.tile, .has_texture_units = false, .largest_texture_side = 1 << 22};
+    // Gathers take 32-bit offsets.
+    traits_ = {.tile = kernels_.tile,
+               .has_texture_units = false,
+               .largest_texture_side = 1 << 22,
+               .largest_texture_bytes = INT_MAX - 8};
   }
 
   std::size_t free_bytes() const override { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
+
+  void clear(void* bytes, std::size_t count) override { std::memset(bytes, 0, count); }
 
   void upload(void* to, std::span<const std::byte> from) override {
     std::memcpy(to, from.data(), from.size());
@@ -64,7 +71,7 @@ class CpuDevice final : public Device {
             [texels](const Texture* texture) { delete texture; }};
   }
 
-  void fill(const Texture& texture, const RowWriter& write_row) override {
+  void refill(const Texture& texture, const RowWriter& write_row, Reuse) override {
     const std::size_t row_bytes = std::size_t{1} * texture.size.x * texel_bytes(texture.format);
     each_row(texture.size, [&](int y, int z) {
       write_row(y, z, texture.texels + (std::size_t{1} * z * texture.size.y + y) * row_bytes);
@@ -88,15 +95,21 @@ class CpuDevice final : public Device {
     // The rays of a patch share most of their voxels, which then stay in the core's cache.
     constexpr int patch = 8 * cpu::tile_alignment;
     const cpu::DrawPixels draw = kernels_.drawer(choice);
-    const glm::ivec2 size = params.target.size;
-    const glm::ivec2 patches = (size + patch - 1) / patch;
+    const glm::ivec2 first = first_pixel(params.piece), end = end_pixel(params);
+    const glm::ivec2 patches = (end - first + patch - 1) / patch;
     tbb::parallel_for(
         0, patches.x * patches.y,
         [&](int index) {
-          const glm::ivec2 low = glm::ivec2(index % patches.x, index / patches.x) * patch;
-          draw(params, low, glm::min(low + patch, size));
+          const glm::ivec2 low = first + glm::ivec2(index % patches.x, index / patches.x) * patch;
+          draw(params, low, glm::min(low + patch, end));
         },
         tbb::simple_partitioner());
+  }
+
+  void march_together(const KernelChoice& choice, std::span<const MarchParams> launches,
+                      const std::optional<glm::ivec2>& block) override {
+    // A tile gathers its neighbours' ray states too, so they must not change meanwhile.
+    for (const MarchParams& params : launches) march(choice, params, block);
   }
 
   std::optional<KernelInfo> last_kernel() const override { return std::nullopt; }

@@ -72,6 +72,8 @@ class CudaDevice final : public Device {
     return free;
   }
 
+  void clear(void* bytes, std::size_t count) override { check(cudaMemsetAsync(bytes, 0, count)); }
+
   void upload(void* to, std::span<const std::byte> from) override {
     // From pageable memory, this returns once the bytes are staged.
     check(cudaMemcpyAsync(to, from.data(), from.size(), cudaMemcpyHostToDevice));
@@ -86,8 +88,8 @@ class CudaDevice final : public Device {
     return cuda::make_texture(size, format);
   }
 
-  void fill(const Texture& texture, const RowWriter& write_row) override {
-    uploader_.fill(texture, write_row);
+  void refill(const Texture& texture, const RowWriter& write_row, Reuse reuse) override {
+    uploader_.fill(texture, write_row, reuse);
   }
 
   void run(const ItemJob& job) override { launch(job); }
@@ -96,14 +98,18 @@ class CudaDevice final : public Device {
 
   void march(const KernelChoice& choice, const MarchParams& params,
              const std::optional<glm::ivec2>& block) override {
-    const glm::ivec2 pixels = block.value_or(default_block);
-    const bool keeps_table = cuda::keeps_table(choice.kind, choice.variant.style);
-    last_ = {kernel_of(choice), threads_of(pixels),
-             keeps_table ? (params.channels[0].table.entry_count + 1) * sizeof(TableEntry) : 0};
-    const glm::uvec2 blocks = (params.target.size + pixels - 1) / pixels;
-    void* argument = const_cast<MarchParams*>(&params);
-    check(cudaLaunchKernel(last_.kernel, {blocks.x, blocks.y}, last_.threads, &argument, last_.shared_bytes,
-                           nullptr));
+    march_on(nullptr, choice, params, block);
+  }
+
+  void march_together(const KernelChoice& choice, std::span<const MarchParams> launches,
+                      const std::optional<glm::ivec2>& block) override {
+    constexpr std::size_t most_streams = 8;
+    while (streams_.size() < std::min(launches.size(), most_streams))
+      streams_.push_back(cuda::make_stream(cudaStreamDefault));
+    for (std::size_t i = 0; i < launches.size(); ++i)
+      march_on(streams_[i % most_streams].get(), choice, launches[i], block);
+    // Whatever goes on the default stream waits for these streams, and they then wait for it.
+    check(cudaEventRecord(barrier_.get()));
   }
 
   std::optional<KernelInfo> last_kernel() const override {
@@ -136,6 +142,18 @@ class CudaDevice final : public Device {
     std::size_t shared_bytes = 0;
   };
 
+  void march_on(cudaStream_t stream, const KernelChoice& choice, const MarchParams& params,
+                const std::optional<glm::ivec2>& block) {
+    const glm::ivec2 pixels = block.value_or(default_block);
+    const bool keeps_table = cuda::keeps_table(choice.kind, choice.variant.style);
+    last_ = {kernel_of(choice), threads_of(pixels),
+             keeps_table ? (params.channels[0].table.entry_count + 1) * sizeof(TableEntry) : 0};
+    const glm::uvec2 blocks = (end_pixel(params) - first_pixel(params.piece) + pixels - 1) / pixels;
+    void* argument = const_cast<MarchParams*>(&params);
+    check(cudaLaunchKernel(last_.kernel, {blocks.x, blocks.y}, last_.threads, &argument, last_.shared_bytes,
+                           stream));
+  }
+
   static void launch(const auto&... job) {
     cuda::launch(job...);
     check(cudaGetLastError());
@@ -151,6 +169,8 @@ class CudaDevice final : public Device {
   cuda::Uploader uploader_;
   cuda::Event start_ = cuda::make_event();
   cuda::Event stop_ = cuda::make_event();
+  cuda::Event barrier_ = cuda::make_event(cudaEventDisableTiming);
+  std::vector<cuda::Stream> streams_;
   Launch last_;
 };
 

@@ -27,12 +27,19 @@ struct Destroy {
 };
 
 using Event = std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, Destroy<cudaEventDestroy>>;
+using Stream = std::unique_ptr<std::remove_pointer_t<cudaStream_t>, Destroy<cudaStreamDestroy>>;
 using PinnedBytes = std::unique_ptr<std::byte, Destroy<cudaFreeHost>>;
 
 inline Event make_event(unsigned flags = cudaEventDefault) {
   cudaEvent_t event = nullptr;
   check(cudaEventCreateWithFlags(&event, flags));
   return Event(event);
+}
+
+inline Stream make_stream(unsigned flags) {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, flags));
+  return Stream(stream);
 }
 
 inline PinnedBytes make_pinned_bytes(std::size_t count) {

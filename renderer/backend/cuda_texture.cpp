@@ -79,13 +79,17 @@ Uploader::Stage& Uploader::next_stage(std::size_t bytes) {
   return stage;
 }
 
-void Uploader::fill(const Texture& texture, const RowWriter& write_row) {
+void Uploader::fill(const Texture& texture, const RowWriter& write_row, Reuse reuse) {
   constexpr std::size_t stage_bytes = 16 << 20;
   constexpr std::size_t task_bytes = 64 << 10;
   const glm::ivec3 size{texture.size.x, texture.size.y, std::max(texture.size.z, 1)};
   const std::size_t row_bytes = std::size_t{1} * size.x * texel_bytes(texture.format);
   const int stage_rows = static_cast<int>(stage_bytes / row_bytes);
   const int most_slices = std::max(stage_rows / size.y, 1);
+
+  if (reuse == Reuse::after_all_work) check(cudaEventRecord(earlier_work_.get()));
+  check(cudaStreamWaitEvent(stream_.get(), earlier_work_.get()));
+  check(cudaEventRecord(earlier_work_.get()));
 
   cudaMemcpy3DParms copy{};
   copy.dstArray = array_of(texture);
@@ -105,8 +109,9 @@ void Uploader::fill(const Texture& texture, const RowWriter& write_row) {
       copy.srcPtr = {stage.bytes.get(), row_bytes, static_cast<std::size_t>(size.x), rows};
       copy.dstPos = {0, static_cast<std::size_t>(y), static_cast<std::size_t>(z)};
       copy.extent = {static_cast<std::size_t>(size.x), rows, slices};
-      check(cudaMemcpy3DAsync(&copy));
-      check(cudaEventRecord(stage.copied.get()));
+      check(cudaMemcpy3DAsync(&copy, stream_.get()));
+      check(cudaEventRecord(stage.copied.get(), stream_.get()));
+      check(cudaStreamWaitEvent(nullptr, stage.copied.get()));
     }
   }
 }

@@ -9,10 +9,11 @@ namespace volrender::cuda {
 
 OwnedTexture make_texture(const glm::ivec3& size, TexelFormat format);
 
-/// Fills textures through page-locked buffers: all cores write one while the bus carries another.
+/// Fills textures through page-locked buffers: all cores write one while the bus carries another, on a stream
+/// of its own so that kernels can run meanwhile.
 class Uploader {
  public:
-  void fill(const Texture& texture, const RowWriter& write_row);
+  void fill(const Texture& texture, const RowWriter& write_row, Reuse reuse);
 
  private:
   struct Stage {
@@ -25,6 +26,8 @@ class Uploader {
 
   std::array<Stage, 3> stages_;
   std::size_t turn_ = 0;
+  Stream stream_ = make_stream(cudaStreamNonBlocking);
+  Event earlier_work_ = make_event(cudaEventDisableTiming);  ///< All that came before the last fill
 };
 
 }  // namespace volrender::cuda

@@ -17,10 +17,17 @@ using OwnedTexture = std::shared_ptr<const Texture>;
 /// Writes row `y` of slice `z` to `texels`. It is called from several threads.
 using RowWriter = std::function<void(int y, int z, std::byte* texels)>;
 
+/// When a texture that kernels have read may be overwritten.
+enum class Reuse {
+  after_all_work,
+  beside_latest_work,  ///< Nothing that was asked for since the fill before this one reads it
+};
+
 struct DeviceTraits {
   glm::ivec2 tile{1};  ///< The pixels that march together
   bool has_texture_units = false;
   int largest_texture_side = 0;
+  std::size_t largest_texture_bytes = SIZE_MAX;
 };
 
 /// Memory and kernels of a GPU or of the CPU. Work runs in the order that it was asked for, perhaps later.
@@ -48,12 +55,16 @@ class Device {
     return buffer;
   }
 
+  virtual void clear(void* bytes, std::size_t count) = 0;
   virtual void upload(void* to, std::span<const std::byte> from) = 0;
   virtual void download(std::span<std::byte> to, const void* from) = 0;
 
   /// A size with z = 0 makes a 2D table.
   virtual OwnedTexture make_texture(const glm::ivec3& size, TexelFormat format) = 0;
-  virtual void fill(const Texture& texture, const RowWriter& write_row) = 0;
+  virtual void refill(const Texture& texture, const RowWriter& write_row, Reuse reuse) = 0;
+  void fill(const Texture& texture, const RowWriter& write_row) {
+    refill(texture, write_row, Reuse::after_all_work);
+  }
 
   /// A texture of tightly packed texels.
   OwnedTexture texture_of(const glm::ivec3& size, TexelFormat format, const void* texels);
@@ -63,6 +74,9 @@ class Device {
   virtual void run(const Pass& pass, const glm::ivec3& extent) = 0;
   virtual void march(const KernelChoice& choice, const MarchParams& params,
                      const std::optional<glm::ivec2>& block) = 0;
+  /// Launches that write different pixels, in any order or all at once.
+  virtual void march_together(const KernelChoice& choice, std::span<const MarchParams> launches,
+                              const std::optional<glm::ivec2>& block) = 0;
   virtual std::optional<KernelInfo> last_kernel() const = 0;
 
   /// Waits for the work that `start_work` asks for, and gives the device's time for it in milliseconds.

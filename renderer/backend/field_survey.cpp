@@ -3,73 +3,68 @@
 #include <algorithm>
 #include <cmath>
 
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_reduce.h>
-
 namespace volrender {
 namespace {
 
-template <class T>
-StoredRange range_of_row(const T* values, int count) {
-  T low = std::numeric_limits<T>::max();
-  T high = std::numeric_limits<T>::lowest();
-  for (int i = 0; i < count; ++i) {
-    if constexpr (std::is_floating_point_v<T>) {
-      if (!std::isfinite(values[i])) continue;
+constexpr int probe_count = 4096;
+
+glm::ivec3 probe_place(int index, const glm::ivec3& dims) {
+  // Multiples of these fill a cube more evenly than random points do.
+  constexpr glm::dvec3 irrationals{0.8191725134, 0.6710436067, 0.5497004779};
+  return glm::fract(0.5 + irrationals * static_cast<double>(index)) * glm::dvec3(dims - 1);
+}
+
+Probe probe_at(const Field& stored, const glm::ivec3& first, const glm::dvec3& per_spacing) {
+  double values[8];
+  Probe probe;
+  for (int corner = 0; corner < 8; ++corner) {
+    const double value =
+        stored.value(glm::min(first + glm::ivec3(corner & 1, corner >> 1 & 1, corner >> 2), stored.dims - 1));
+    if (!std::isfinite(value)) return {};
+    values[corner] = value;
+    probe.range = merge(probe.range, {value, value});
+    for (int axis = 0; axis < 3; ++axis) {
+      if ((corner >> axis & 1) == 0) continue;
+      probe.slope = std::max(probe.slope, std::abs(value - values[corner ^ 1 << axis]) * per_spacing[axis]);
     }
-    low = std::min(low, values[i]);
-    high = std::max(high, values[i]);
   }
-  return low > high ? StoredRange{} : StoredRange{static_cast<double>(low), static_cast<double>(high)};
+  return probe;
+}
+
+/// Merges each probe with those of the other parts.
+void merge_over_parts(std::vector<Probe>& probes, const VolumePart& part) {
+  std::vector<double> lowest;
+  for (const Probe& probe : probes)
+    lowest.insert(lowest.end(), {probe.range.low, -probe.range.high, -probe.slope});
+  part.take_lowest(lowest);
+  for (std::size_t i = 0; i < probes.size(); ++i)
+    probes[i] = {{lowest[3 * i], -lowest[3 * i + 1]}, -lowest[3 * i + 2]};
 }
 
 }  // namespace
 
-StoredRange merge(const StoredRange& a, const StoredRange& b) {
-  return {std::min(a.low, b.low), std::max(a.high, b.high)};
+VoxelBox drawn_box(const glm::ivec3& dims, const std::optional<VolumePart>& part) {
+  return {{0, 0, part ? part->first_slice : 0}, {dims.x, dims.y, part ? part->end_slice : dims.z}};
 }
 
-StoredRange range_of(const Field& field, const VoxelBox& box) {
-  const glm::ivec3 size = box.size();
-  return with_voxel_type(field.type, [&]<class T>(T) {
-    const auto add_rows = [&](const tbb::blocked_range<int>& rows, StoredRange range) {
-      for (int row = rows.begin(); row != rows.end(); ++row) {
-        range = merge(range, range_of_row(row_of<T>(field, box, row % size.y, row / size.y), size.x));
-      }
-      return range;
-    };
-    return tbb::parallel_reduce(tbb::blocked_range<int>(0, size.y * size.z, 64), StoredRange{}, add_rows,
-                                merge);
-  });
-}
-
-std::vector<Probe> probes_of(const Field& field, const VoxelBox& box, const Geometry& geometry) {
-  constexpr int count = 4096;
-  // Multiples of these fill a cube more evenly than random points do.
-  constexpr glm::dvec3 irrationals{0.8191725134, 0.6710436067, 0.5497004779};
+FieldSurvey survey_field(const Field& field, const Geometry& geometry, const std::optional<VolumePart>& part,
+                         int halo) {
+  const VoxelBox drawn = drawn_box(field.dims, part);
+  const VoxelBox read = drawn.grown(halo, field.dims);
+  FieldSurvey survey{.field = field, .blocks = {field, read}, .probes = std::vector<Probe>(probe_count)};
   Field stored = field;
   stored.rescale = {};
   const glm::dvec3 per_spacing = geometry.smallest_spacing() / geometry.spacing();
-
-  std::vector<Probe> probes;
-  for (int i = 0; i < count; ++i) {
-    const glm::dvec3 fraction = glm::fract(0.5 + irrationals * static_cast<double>(i));
-    const glm::ivec3 first = box.low + glm::ivec3(fraction * glm::dvec3(box.size() - 1));
-    double values[8];
-    Probe probe;
-    for (int corner = 0; corner < 8; ++corner) {
-      const double value =
-          stored.value(glm::min(first + glm::ivec3(corner & 1, corner >> 1 & 1, corner >> 2), box.high - 1));
-      values[corner] = value;
-      probe.range = merge(probe.range, {value, value});
-      for (int axis = 0; axis < 3; ++axis) {
-        if ((corner >> axis & 1) == 0) continue;
-        probe.slope = std::max(probe.slope, std::abs(value - values[corner ^ 1 << axis]) * per_spacing[axis]);
-      }
-    }
-    if (probe.slope > 0.0 && std::isfinite(probe.slope)) probes.push_back(probe);
+  for (int i = 0; i < probe_count; ++i) {
+    const glm::ivec3 place = probe_place(i, field.dims);
+    if (place.z >= drawn.low.z && place.z < drawn.high.z)
+      survey.probes[i] = probe_at(stored, place, per_spacing);
   }
-  return probes;
+  survey.probes.push_back({survey.blocks.range_in(read)});  // The range travels as one more probe
+  if (part) merge_over_parts(survey.probes, *part);
+  survey.range = survey.probes.back().range;
+  std::erase_if(survey.probes, [](const Probe& probe) { return probe.slope == 0.0; });
+  return survey;
 }
 
 }  // namespace volrender

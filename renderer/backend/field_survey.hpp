@@ -3,24 +3,10 @@
 // What the back end must know of a channel's voxels before it stores them. Values are as stored, not
 // rescaled.
 
-#include <limits>
-#include <vector>
-
-#include "renderer/backend/voxel_box.hpp"
+#include "renderer/backend/renderer.hpp"
+#include "renderer/backend/value_blocks.hpp"
 
 namespace volrender {
-
-/// Of the finite values; low > high if there is none.
-struct StoredRange {
-  double low = std::numeric_limits<double>::infinity();
-  double high = -std::numeric_limits<double>::infinity();
-
-  bool empty() const { return low > high; }
-  double width() const { return empty() ? 0.0 : high - low; }
-};
-
-StoredRange merge(const StoredRange& a, const StoredRange& b);
-StoredRange range_of(const Field& field, const VoxelBox& box);
 
 /// The values in a cube of eight neighbouring voxels.
 struct Probe {
@@ -28,13 +14,19 @@ struct Probe {
   double slope = 0.0;  ///< The steepest change along an edge, per smallest voxel spacing
 };
 
-/// Probes spread evenly through the box, without those where nothing changes.
-std::vector<Probe> probes_of(const Field& field, const VoxelBox& box, const Geometry& geometry);
-
 struct FieldSurvey {
   Field field;
-  StoredRange range;
+  ValueBlocks blocks;  ///< Of the voxels that this renderer reads
+  StoredRange range;   ///< Of the whole field, as are the probes
+  /// Spread evenly, without those where nothing changes.
   std::vector<Probe> probes;
 };
+
+/// The voxels whose steps a renderer draws: all, or those of its part.
+VoxelBox drawn_box(const glm::ivec3& dims, const std::optional<VolumePart>& part);
+
+/// Reads only drawn_box and `halo` voxels around it. The other parts supply the rest.
+FieldSurvey survey_field(const Field& field, const Geometry& geometry, const std::optional<VolumePart>& part,
+                         int halo);
 
 }  // namespace volrender

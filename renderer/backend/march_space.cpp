@@ -14,12 +14,6 @@
 namespace volrender {
 namespace {
 
-/// For each voxel axis, the most that one step can move along it.
-glm::dvec3 fastest_rates(const MarchSpace& space) {
-  const glm::dmat3 rows = glm::transpose(space.voxels_per_step());
-  return {glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2])};
-}
-
 double largest(const glm::dvec3& v) { return std::max({v.x, v.y, v.z}); }
 
 /// From the eye along `forward` to the volume's nearest corner, or 0 if that is behind the eye.
@@ -54,14 +48,25 @@ glm::dvec3 MarchSpace::to_voxels(const glm::dvec3& point) const {
   return voxels_per_step_ * point + 0.5 * glm::dvec3(dims_);
 }
 
+glm::dvec3 MarchSpace::fastest_rates() const {
+  const glm::dmat3 rows = glm::transpose(voxels_per_step_);
+  return {glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2])};
+}
+
+double pixel_pitch(const Scene& scene, const MarchSpace& space) {
+  const Camera& camera = scene.camera;
+  const bool perspective = camera.projection == Projection::perspective;
+  return (perspective ? 2.0 * std::tan(0.5 * glm::radians(camera.fov_degrees))
+                      : camera.height / space.step_length()) /
+         scene.size.y;
+}
+
 View view_of(const Scene& scene, const MarchSpace& space, const PixelRegion& region, const glm::ivec2& tile,
              int cell_edge) {
   const Camera& camera = scene.camera;
   const CameraBasis basis = basis_of(camera);
   const bool perspective = camera.projection == Projection::perspective;
-  const double height = perspective ? 2.0 * std::tan(0.5 * glm::radians(camera.fov_degrees))
-                                    : camera.height / space.step_length();
-  const double pixel = height / scene.size.y;
+  const double pixel = pixel_pitch(scene, space);
   const glm::dvec2 first = (glm::dvec2(region.origin) + 0.5 - 0.5 * glm::dvec2(scene.size)) * pixel;
   const glm::dmat3 across{basis.right * pixel, -basis.up * pixel, basis.right * first.x - basis.up * first.y};
   const auto constant = [](const glm::dvec3& v) { return glm::dmat3(glm::dvec3(0.0), glm::dvec3(0.0), v); };
@@ -75,7 +80,7 @@ View view_of(const Scene& scene, const MarchSpace& space, const PixelRegion& reg
             .to_voxels = space.to_voxels()};
 
   const glm::dvec2 half_tile = 0.5 * glm::dvec2(tile - 1);
-  const glm::dvec3 rates = fastest_rates(space);
+  const glm::dvec3 rates = space.fastest_rates();
   const double growth = perspective ? pixel * glm::length(half_tile) : 0.0;
   view.beam_radius = static_cast<float>(glm::length(origin[0] * half_tile.x + origin[1] * half_tile.y));
   view.beam_growth = static_cast<float>(growth);
@@ -88,7 +93,7 @@ View view_of(const Scene& scene, const MarchSpace& space, const PixelRegion& reg
   const double slab_voxels = std::min(2.0 * cell_edge, cell_edge + 2.0);
   view.slab_steps = 4 * static_cast<int>(std::clamp(slab_voxels / largest(rates) / 4.0 + 0.01, 1.0, 16.0));
   if (getenv("SLAB")) view.slab_steps = atoi(getenv("SLAB"));
-  if (getenv("FINE")) view.fine_slabs = atoi(getenv("FINE"));
+
   return view;
 }
 
@@ -96,7 +101,7 @@ int widest_slab_reach(const View& view, const Scene& scene, const MarchSpace& sp
   const double distance = glm::length(space.from_world(scene.camera.position)) + 0.5 * space.diameter();
   const double beam = view.beam_growth > 0.0f ? view.beam_growth * distance : view.beam_radius;
   const double steps = std::hypot(0.5 * view.slab_steps, beam);
-  const double cells = largest(fastest_rates(space)) * steps / cell_edge;
+  const double cells = largest(space.fastest_rates()) * steps / cell_edge;
   return static_cast<int>(std::min(std::ceil(cells + 0.02), 1.0 * largest_cell_radius));
 }
 

@@ -26,6 +26,8 @@ class MarchSpace {
   /// To texture coordinates: voxel i reaches from i to i + 1.
   Affine to_voxels() const { return {voxels_per_step_, 0.5 * glm::dvec3(dims_)}; }
   const glm::dmat3& voxels_per_step() const { return voxels_per_step_; }
+  /// For each voxel axis, the most that one step can move along it.
+  glm::dvec3 fastest_rates() const;
 
  private:
   glm::dvec3 center_;
@@ -35,6 +37,9 @@ class MarchSpace {
   double diameter_;
   glm::dmat3 voxels_per_step_;
 };
+
+/// From one pixel to the next, in steps; with perspective, at a depth of one step.
+double pixel_pitch(const Scene& scene, const MarchSpace& space);
 
 /// The rays of a region of the picture, for tiles of `tile` pixels and cells of `cell_edge` voxels.
 View view_of(const Scene& scene, const MarchSpace& space, const PixelRegion& region, const glm::ivec2& tile,

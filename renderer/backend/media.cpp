@@ -1,25 +1,28 @@
 #include "renderer/backend/media.hpp"
 
+#include "renderer/backend/brick_layout.hpp"
+
 namespace volrender {
 
 const Source& Media::survey(const SourceKey& key) {
   if (const auto found = surveyed_.find(key); found != surveyed_.end()) return found->second;
-  constexpr std::size_t most_kept = 256;
+  const auto [frame, channel, halo] = key;
+  constexpr std::size_t most_kept = 64;
   if (surveyed_.size() >= most_kept) {
-    std::erase_if(surveyed_, [&](const auto& entry) { return entry.first.second != key.second; });
+    std::erase_if(surveyed_,
+                  [&key](const auto& entry) { return std::get<0>(entry.first) != std::get<0>(key); });
   }
-  const Field field = volume_.field(key.first, key.second);
-  const VoxelBox box{glm::ivec3(0), field.dims};
-  Source source{.survey = {field, range_of(field, box), probes_of(field, box, volume_.geometry)}};
-  source.texels = plan_texels(source.survey, device_.traits());
-
-  return surveyed_[key] = std::move(source);
+  FieldSurvey survey = survey_field(volume_.field(channel, frame), volume_.geometry, part_, halo);
+  const TexelPlan texels = plan_texels(survey, device_.traits());
+  return surveyed_.emplace(key, Source{std::move(survey), texels}).first->second;
 }
 
 void Media::update(const Scene& scene, const MarchSpace& space) {
   settings_ = medium_settings(scene);
   std::vector<SourceKey> keys;
-  for (const Transfer& transfer : settings_.transfers) keys.emplace_back(transfer.channel, scene.frame);
+  for (const Transfer& transfer : settings_.transfers) {
+    keys.emplace_back(scene.frame, transfer.channel, part_ ? halo_for(space) : 0);
+  }
   sources_memo_.refresh(keys, [&] {
     sources_.clear();
     for (const SourceKey& key : keys) sources_.push_back(&survey(key));

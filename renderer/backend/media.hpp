@@ -16,7 +16,8 @@ struct Source {
 /// The channels that a scene draws from one volume, and what their values mean.
 class Media {
  public:
-  Media(Device& device, const Volume& volume) : device_(device), volume_(volume) {}
+  Media(Device& device, const Volume& volume, const std::optional<VolumePart>& part)
+      : device_(device), volume_(volume), part_(part) {}
 
   void update(const Scene& scene, const MarchSpace& space);
 
@@ -32,12 +33,13 @@ class Media {
   std::uint64_t version() const { return media_memo_.version(); }
 
  private:
-  using SourceKey = std::pair<int, int>;  ///< Channel and frame
+  using SourceKey = std::tuple<int, int, int>;  ///< Frame, channel, and the halo of a part
 
   const Source& survey(const SourceKey& key);
 
   Device& device_;
   const Volume& volume_;
+  const std::optional<VolumePart>& part_;
   std::map<SourceKey, Source> surveyed_;
   std::vector<const Source*> sources_;
   Memo<std::vector<SourceKey>> sources_memo_;

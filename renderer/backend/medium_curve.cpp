@@ -20,8 +20,7 @@ bool look_alike(const TransferPoint& a, const TransferPoint& b) {
 /// A range that ends at `value` and is narrow, but wide enough for a float.
 ValueRange sliver_below(double value, const ValueRange& data) {
   const double spread = data.width() > 0.0 ? data.width() : 1.0;
-  const double size =
-      value != 0.0 ? std::min(spread, std::abs(value)) : std::min(spread, 1.0);
+  const double size = value != 0.0 ? std::min(spread, std::abs(value)) : std::min(spread, 1.0);
   return {std::nextafter(value - least_gap * size, -HUGE_VAL), value};
 }
 
@@ -91,6 +90,13 @@ glm::dvec4 MediumCurve::at(double level) const {
 
 double MediumCurve::densest() const {
   return std::ranges::max(knots, {}, [](const MediumKnot& knot) { return knot.medium.w; }).medium.w;
+}
+
+bool MediumCurve::is_clear_between(double low_level, double high_level) const {
+  const auto shows = [&](const MediumKnot& knot) {
+    return knot.level > low_level && knot.level < high_level && knot.medium.w > 0.0;
+  };
+  return at(low_level).w <= 0.0 && at(high_level).w <= 0.0 && std::ranges::none_of(knots, shows);
 }
 
 MediumCurve transfer_curve(const Transfer& transfer, const ValueRange& data, double unit_steps,

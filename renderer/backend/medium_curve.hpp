@@ -20,6 +20,7 @@ struct MediumCurve {
 
   glm::dvec4 at(double level) const;
   double densest() const;
+  bool is_clear_between(double low_level, double high_level) const;
   double level_of(double value) const { return (value - values.low) / values.width(); }
 };
 

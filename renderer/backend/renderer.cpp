@@ -8,6 +8,15 @@
 
 namespace volrender {
 
+namespace {
+
+std::size_t pixel_bytes(PixelFormat format) {
+  if (format == PixelFormat::display) return 4;
+  return format == PixelFormat::partial ? sizeof(RayState) : sizeof(glm::vec4);
+}
+
+}  // namespace
+
 struct Renderer::State {
   RendererOptions options;
   std::unique_ptr<Device> device;
@@ -28,8 +37,7 @@ struct Renderer::State {
       target.surface = draw.cuda_surface;
       return target;
     }
-    const std::size_t bytes =
-        std::size_t{1} * size.x * size.y * (format == PixelFormat::display ? 4 : sizeof(glm::vec4));
+    const std::size_t bytes = std::size_t{1} * size.x * size.y * pixel_bytes(format);
     if (bytes > capacity_bytes) {
       capacity_bytes = 0;
       pixels.reset();
@@ -41,8 +49,8 @@ struct Renderer::State {
     return target;
   }
 
-  void read(std::span<std::byte> to, bool display) const {
-    if (frame_bytes == 0 || to.size() != frame_bytes || display != (format == PixelFormat::display)) {
+  void read(std::span<std::byte> to, std::size_t bytes_each) const {
+    if (frame_bytes == 0 || to.size() != frame_bytes || bytes_each != pixel_bytes(format)) {
       throw Error("The pixels asked for do not have the size and format of the last frame.");
     }
     device->download(to, pixels.get());
@@ -58,10 +66,19 @@ Renderer::~Renderer() = default;
 
 const DeviceInfo& Renderer::device() const { return state_->device->info(); }
 
+bool Renderer::fits_whole(const Volume& volume) const {
+  const std::size_t voxel_bytes = std::min<std::size_t>(size_of(volume.type), sizeof(float));
+  const std::size_t bytes = volume.field().count() * std::min(volume.channels, most_transfers) * voxel_bytes;
+  return bytes + bytes / 8 <= room_for_volume(*state_->device, state_->options);  // With its cells
+}
+
 FrameStats Renderer::draw(const std::shared_ptr<const Volume>& volume, const Scene& scene,
                           const DrawOptions& options) {
   const PixelRegion region = options.region.value_or(PixelRegion{.size = scene.size});
   check_drawable(*volume, scene, region);
+  if (!options.joined.empty() && options.joined.size() != count_of({region.size, 1})) {
+    throw Error("The joined pixels do not have the size of the frame.");
+  }
   const KernelChoice choice = choose_kernel(scene, options.variant);
   Device& device = *state_->device;
   std::optional<Stage>& stage = state_->stage;
@@ -70,13 +87,18 @@ FrameStats Renderer::draw(const std::shared_ptr<const Volume>& volume, const Sce
 
   FrameStats stats{.variant = choice.variant};
   const Target target = state_->target_for(scene, options, region.size);
-  stats.prepare_ms = device.timed([&] { stage->prepare(scene, choice, region); });
+  stats.prepare_ms = device.timed([&] { stage->prepare(scene, choice, region, options.progressive); });
   stats.kernel_ms = device.timed([&] { stage->draw(scene, target, options, stats); });
   return stats;
 }
 
-void Renderer::read(std::span<std::uint8_t> rgba) { state_->read(std::as_writable_bytes(rgba), true); }
-void Renderer::read(std::span<glm::vec4> pixels) { state_->read(std::as_writable_bytes(pixels), false); }
+void Renderer::read(std::span<std::uint8_t> rgba) { state_->read(std::as_writable_bytes(rgba), 4); }
+void Renderer::read(std::span<glm::vec4> pixels) {
+  state_->read(std::as_writable_bytes(pixels), sizeof(glm::vec4));
+}
+void Renderer::read(std::span<RayState> states) {
+  state_->read(std::as_writable_bytes(states), sizeof(RayState));
+}
 
 std::optional<KernelInfo> Renderer::last_kernel() const { return state_->device->last_kernel(); }
 

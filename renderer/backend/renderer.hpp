@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 
 #include "kernels/pixel_format.hpp"
+#include "kernels/ray_state.hpp"
 #include "kernels/variant.hpp"
 #include "renderer/scene/scene.hpp"
 #include "renderer/volume/volume.hpp"
@@ -15,9 +17,20 @@ namespace volrender {
 
 enum class Backend { automatic, cuda, cpu };
 
+/// The slices that one of several renderers draws. Each reads only its own and a few beside them.
+struct VolumePart {
+  int first_slice = 0;
+  int end_slice = 0;
+  /// These replace each value by its sum, or its lowest, over all parts. Renderers that draw the same scenes
+  /// in the same order call them alike.
+  std::function<void(std::span<float>)> add_up;
+  std::function<void(std::span<double>)> take_lowest;
+};
+
 struct RendererOptions {
   Backend backend = Backend::automatic;
   std::optional<std::size_t> memory_limit_bytes;  ///< For the volume and what is derived from it
+  std::optional<VolumePart> part;
 };
 
 struct DeviceInfo {
@@ -45,6 +58,8 @@ struct DrawOptions {
   bool progressive = false;
   /// Shows only this level of a multi-resolution nebula, enlarged. 0 is the finest; other scenes ignore it.
   std::optional<int> level;
+  /// The `partial` pixels of all parts, joined. They are made into the frame, and no ray is cast.
+  std::span<const RayState> joined;
 };
 
 /// Of the CUDA kernel that drew a frame.
@@ -76,6 +91,9 @@ class Renderer {
 
   const DeviceInfo& device() const;
 
+  /// Whether the device has room for all the channels of one time frame, beside what it holds already.
+  bool fits_whole(const Volume& volume) const;
+
   /// Draws a frame of `scene.size` and waits for it. Throws an Error for a variant that the scene lacks.
   FrameStats draw(const std::shared_ptr<const Volume>& volume, const Scene& scene,
                   const DrawOptions& options = {});
@@ -84,6 +102,7 @@ class Renderer {
   /// formats.
   void read(std::span<std::uint8_t> rgba);
   void read(std::span<glm::vec4> pixels);
+  void read(std::span<RayState> states);
 
   /// Unset on the CPU.
   std::optional<KernelInfo> last_kernel() const;

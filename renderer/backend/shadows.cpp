@@ -9,7 +9,8 @@
 namespace volrender {
 namespace {
 
-constexpr int most_nodes = 128;
+constexpr int exact_nodes = 128;
+constexpr int rough_nodes = 40;
 constexpr std::size_t group_size = 4;
 
 glm::dvec3 lengths_of(const glm::dmat3& axes) {
@@ -28,7 +29,8 @@ void Shadows::lay_out(const Scene& scene, const MarchSpace& space) {
   const glm::dvec3 voxels = glm::max((scene.crop.high - scene.crop.low) * dims, 1e-3);
   // Cells are as near to cubes as they can be, and no smaller than the smallest voxel spacing.
   const glm::dvec3 steps = lengths_of(glm::inverse(space.voxels_per_step())) * voxels;
-  const double cell_steps = std::max(largest(steps) / (most_nodes - 1), 1.0 / space.step());
+  const double cell_steps =
+      std::max(largest(steps) / ((rough_ ? rough_nodes : exact_nodes) - 1), 1.0 / space.step());
   const glm::ivec3 nodes = glm::max(glm::ivec3(steps / cell_steps + 0.5), 1) + 1;
   first_voxel_ = scene.crop.low * dims;
   node_voxels_ = voxels / glm::dvec3(nodes - 1);
@@ -48,21 +50,42 @@ Affine Shadows::nodes_to_march() const {
 }
 
 void Shadows::gather_extinction(const Scene& scene, const Media& media, const Gather& gather) {
-  ExtinctionJob job{.extent = nodes_,
+  const Buffer<float> sums = device_.allocate<float>(count_of(nodes_));
+  device_.clear(sums.get(), count_of(nodes_) * sizeof(float));
+  ExtinctionJob job{.nodes = nodes_,
                     .to_march = nodes_to_march(),
                     .to_voxels = space_->to_voxels(),
                     .clip = clip_of(scene, *space_),
                     .samples_per_axis = largest(node_voxels_) > 3.0 ? 3 : 2,
                     .nearest = scene.interpolation == Interpolation::nearest,
                     .channel_count = media.count(),
-                    .extinctions = *extinctions_};
+                    .sums = sums.get()};
   // The grid smears an opaque surface over a cell. A limit keeps that smear from darkening the surface
   // itself.
   constexpr double most_halvings_per_cell = 2.0;
   const double cell_steps = largest(lengths_of(job.to_march.linear));
   job.most_extinction =
       static_cast<float>(scene.mode == Mode::nebula ? 1e30 : most_halvings_per_cell / cell_steps);
-  gather(job);
+  gather.each_brick([&](const BrickPlace& place, const OwnedBox& box, std::span<const Channel> channels) {
+    const auto node_at = [&](const glm::ivec3& voxel) {
+      return (glm::dvec3(voxel) - first_voxel_) / node_voxels_;
+    };
+    job.first_node = glm::clamp(node_at(place.core.low), glm::dvec3(0.0), glm::dvec3(nodes_ - 1));
+    job.extent =
+        glm::ivec3(glm::clamp(node_at(place.core.high) + 1.0, glm::dvec3(0.0), glm::dvec3(nodes_ - 1))) + 1 -
+        job.first_node;
+    job.box = box;
+    job.to_voxels.offset = space_->to_voxels().offset - glm::vec3(place.stored.low);
+    std::ranges::copy(channels, job.channels);
+    device_.run(job);
+  });
+  if (gather.add_up) {
+    std::vector<float> own(count_of(nodes_));
+    device_.download(std::as_writable_bytes(std::span(own)), sums.get());
+    gather.add_up(own);
+    device_.upload(sums.get(), std::as_bytes(std::span(own)));
+  }
+  device_.run(FillJob{nodes_, sums.get(), *extinctions_});
 }
 
 void Shadows::integrate_towards(const glm::dvec3& star, const Texture& depths) {
@@ -104,20 +127,23 @@ void Shadows::build_group(Group& group, TexelFormat format, const std::vector<gl
 
 void Shadows::update(const Scene& scene, const Media& media, const MarchSpace& space, TexelFormat format,
                      const Gather& gather) {
-  extinction_memo_.refresh(
-      {media.version(), scene.crop, scene.clip_planes, scene.cutaway}, [&] {
-        lay_out(scene, space);
-        gather_extinction(scene, media, gather);
-      });
+  std::vector<glm::dvec3> positions;
+  std::ranges::transform(scene.stars, std::back_inserter(positions), &Star::position);
+  const std::pair request{MatterKey{media.version(), scene.crop, scene.clip_planes, scene.cutaway},
+                          positions};
+  rough_ = gather.may_be_rough && request != last_request_;
+  last_request_ = request;
+  extinction_memo_.refresh({request.first, rough_}, [&] {
+    lay_out(scene, space);
+    gather_extinction(scene, media, gather);
+  });
   format_ = format;
   std::vector<Group>& groups = groups_[format];
   groups.resize((scene.stars.size() + group_size - 1) / group_size);
   for (std::size_t group = 0; group < groups.size(); ++group) {
-    std::vector<glm::dvec3> stars;
-    for (std::size_t i = group * group_size; i < std::min((group + 1) * group_size, scene.stars.size());
-         ++i) {
-      stars.push_back(scene.stars[i].position);
-    }
+    const std::span rest = std::span(positions).subspan(group * group_size);
+    const std::vector stars(rest.begin(),
+                            rest.begin() + std::min<std::ptrdiff_t>(group_size, std::ssize(rest)));
     groups[group].memo.refresh({extinction_memo_.version(), stars},
                                [&] { build_group(groups[group], format, stars); });
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "renderer/backend/brick_layout.hpp"
 #include "renderer/backend/media.hpp"
 
 namespace volrender {
@@ -8,8 +9,14 @@ namespace volrender {
 /// with the volume.
 class Shadows {
  public:
-  /// Completes a job with the voxels of each brick, and runs it.
-  using Gather = std::function<void(ExtinctionJob& job)>;
+  using AddBrick = std::function<void(const BrickPlace&, const OwnedBox&, std::span<const Channel>)>;
+
+  /// Where the extinction comes from.
+  struct Gather {
+    std::function<void(const AddBrick&)> each_brick;
+    std::function<void(std::span<float>)> add_up;  ///< Over the parts of the volume, if it has several
+    bool may_be_rough = false;  ///< Allows a coarse grid while what it depends on keeps changing
+  };
 
   explicit Shadows(Device& device) : device_(device) {}
 
@@ -20,6 +27,8 @@ class Shadows {
   /// Sets `to_shadow`, `shadow_cell` and `depths`.
   void describe(const MarchSpace& space, StarField& stars) const;
 
+  bool is_exact() const { return !rough_; }
+
   const Texture& extinctions() const { return *extinctions_; }
   /// From their texels to halvings per step of `space`.
   float extinction_scale(const MarchSpace& space) const {
@@ -28,6 +37,8 @@ class Shadows {
   std::uint64_t extinctions_version() const { return extinction_memo_.version(); }
 
  private:
+  using MatterKey = std::tuple<std::uint64_t, Crop, std::vector<ClipPlane>, bool>;
+
   struct Group {
     OwnedTexture depths;
     Memo<std::pair<std::uint64_t, std::vector<glm::dvec3>>> memo;
@@ -46,7 +57,9 @@ class Shadows {
   glm::dvec3 node_voxels_{1.0};  ///< From one node to the next
   OwnedTexture extinctions_, spare_;
   std::array<OwnedTexture, 4> parts_;
-  Memo<std::tuple<std::uint64_t, Crop, std::vector<ClipPlane>, bool>> extinction_memo_;
+  Memo<std::pair<MatterKey, bool>> extinction_memo_;
+  std::optional<std::pair<MatterKey, std::vector<glm::dvec3>>> last_request_;
+  bool rough_ = false;
   std::map<TexelFormat, std::vector<Group>> groups_;
   TexelFormat format_ = TexelFormat::half4;
 };

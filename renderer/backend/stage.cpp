@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
+#include "renderer/volume/error.hpp"
+
 namespace volrender {
 namespace {
 
@@ -11,18 +15,55 @@ bool uses_gradients(const Scene& scene) {
          (scene.lighting != Lighting::none || std::ranges::any_of(scene.transfers, fades));
 }
 
+void limit_to(Piece& piece, const PixelRegion& footprint) {
+  piece.low = footprint.origin;
+  piece.high = footprint.origin + footprint.size;
+}
+
 }  // namespace
 
 Stage::Stage(Device& device, std::shared_ptr<const Volume> volume, const RendererOptions& options)
     : device_(device),
       volume_(std::move(volume)),
       options_(options),
-      media_(device, *volume_),
+      media_(device, *volume_, options_.part),
       star_light_(device),
       light_passes_(device) {}
 
-void Stage::describe_look(const Scene& scene, const MarchSpace& space) {
-  params_.clip = clip_of(scene, space);
+void Stage::arrange_bricks(const Scene& scene, const PixelRegion& region) {
+  const int halo = halo_for(*space_);
+  // One brick of the whole volume has no halo, so a new step costs it nothing.
+  plan_memo_.refresh({media_.sources_version(), halo}, [&] {
+    if (plan_ && is_whole() && planned_sources_ == media_.sources_version()) return;
+    cache_.reset();
+    plan_.reset();
+    plan_ = plan_bricks(device_, options_, media_, halo);
+    cache_.emplace(device_, media_, *plan_);
+    planned_sources_ = media_.sources_version();
+  });
+  if (is_traced(scene) && !is_whole()) {
+    throw Error(fmt::format(
+        "Traced lighting needs the whole volume in one texture, in {} of memory. Use --lighting stars.",
+        size_text(plan_->whole_bytes)));
+  }
+  visible_memo_.refresh(
+      {plan_memo_.version(), media_.version(), scene.crop, scene.clip_planes, scene.cutaway},
+      [&] { visible_ = visible_bricks(plan_->layout, media_, scene, *space_); });
+  in_view_ = bricks_in_view(plan_->layout, visible_, scene, *space_, region);
+  std::vector<int> wanted;
+  std::ranges::transform(in_view_, std::back_inserter(wanted), &BrickInView::place);
+  if (plan_->capacity >= visible_.size()) {
+    for (int place = 0; place < std::ssize(visible_); ++place) {
+      if (visible_[place]) wanted.push_back(place);
+    }
+  }
+  cache_->keep(visible_, wanted);
+}
+
+void Stage::describe_look(const Scene& scene, const PixelRegion& region) {
+  params_ = {};
+  params_.view = view_of(scene, *space_, region, device_.traits().tile, plan_->cell_edge);
+  params_.clip = clip_of(scene, *space_);
   params_.least_transmittance = static_cast<float>(1.0 - scene.stop_opacity);
   params_.nearest = scene.interpolation == Interpolation::nearest;
   const Material& material = scene.material;
@@ -31,62 +72,123 @@ void Stage::describe_look(const Scene& scene, const MarchSpace& space) {
   if (scene.mode == Mode::iso) params_.iso_color = evaluate(scene.transfers.front(), scene.iso_value).color;
   params_.dust = {static_cast<float>(media_[0].curve().densest()), reddening_of(scene.dust.rv),
                   static_cast<float>(scene.dust.albedo)};
-}
-
-void Stage::prepare(const Scene& scene, const KernelChoice& choice, const PixelRegion& region) {
-  const DeviceTraits& traits = device_.traits();
-  const MarchSpace space(*volume_, scene.step);
-  const bool plain = is_plain(choice.variant.style);
-  const int cell_edge = cell_edge_for(volume_->dims, traits);
-  choice_ = choice;
-  media_.update(scene, space);
-  if (plain && traits.has_texture_units) media_.make_table_textures();
-
-  const VoxelBox box{glm::ivec3(0), volume_->dims};
-  brick_memo_.refresh(media_.sources_version(), [&] {
-    brick_.reset();
-    const std::size_t room = options_.memory_limit_bytes.value_or(device_.free_bytes() / 10 * 8);
-    gradients_fit_ =
-        traits.has_texture_units &&
-        Brick::bytes_for(traits, media_, box, cell_edge) + Brick::gradient_bytes_for(media_, box) <= room;
-    brick_.emplace(device_, media_, box, cell_edge);
-  });
-  const bool shaded = uses_gradients(scene);
-  if (shaded && !plain && gradients_fit_) brick_->store_gradients(media_, volume_->geometry);
-
-  params_.view = view_of(scene, space, region, traits.tile, cell_edge);
-  describe_look(scene, space);
   params_.channel_count = media_.count();
-  params_.always_careful = shaded && traits.has_texture_units && !gradients_fit_;
+  params_.always_careful =
+      uses_gradients(scene) && device_.traits().has_texture_units && !plan_->gradients_fit;
   for (int i = 0; i < media_.count(); ++i) {
-    params_.channels[i] = brick_->channel(media_, space, i);
+    params_.channels[i] = media_[i].channel();
     params_.always_careful = params_.always_careful || media_[i].needs_care();
   }
-  if (!plain && scene.mode != Mode::average && !is_traced(scene)) {
-    const int bound_radius =
-        is_projection(scene.mode) ? widest_slab_reach(params_.view, scene, space, cell_edge) : 0;
-    params_.cells = brick_->cells().update(media_, space, {shaded, bound_radius});
+}
+
+void Stage::bind(int place, MarchParams& params) {
+  Brick& brick = cache_->fetch(place);
+  if (stores_gradients_) brick.store_gradients(media_, volume_->geometry);
+  for (int i = 0; i < media_.count(); ++i) params.channels[i] = brick.channel(media_, *space_, i);
+  if (cell_purpose_) params.cells = brick.cells().update(media_, *space_, *cell_purpose_);
+  const glm::vec3 corner = plan_->layout.places()[place].stored.low;
+  params.view.to_voxels.offset = params_.view.to_voxels.offset - corner;
+  params.clip.low = params_.clip.low - corner;
+  params.clip.high = params_.clip.high - corner;
+}
+
+void Stage::gather_extinction(const Shadows::AddBrick& add_brick) {
+  MarchParams params = params_;
+  for (int i = 0; i < std::ssize(visible_); ++i) {
+    if (!visible_[i]) continue;
+    bind(i, params);
+    const BrickPlace& place = plan_->layout.places()[i];
+    add_brick(place, plan_->layout.owned_box(place), params.channels);
   }
-  params_.stars.count = 0;
+}
+
+void Stage::prepare(const Scene& scene, const KernelChoice& choice, const PixelRegion& region,
+                    bool progressive) {
+  const MarchSpace& space = space_.emplace(*volume_, scene.step);
+  const bool plain = is_plain(choice.variant.style);
+  choice_ = choice;
+  media_.update(scene, space);
+  if (plain && device_.traits().has_texture_units) media_.make_table_textures();
+  arrange_bricks(scene, region);
+  describe_look(scene, region);
+
+  stores_gradients_ = uses_gradients(scene) && !plain && plan_->gradients_fit;
+  cell_purpose_.reset();
+  if (!plain && scene.mode != Mode::average && !is_traced(scene)) {
+    cell_purpose_ = {
+        uses_gradients(scene),
+        is_projection(scene.mode) ? widest_slab_reach(params_.view, scene, space, plan_->cell_edge) : 0};
+  }
+  if (is_whole()) {
+    bind(0, params_);
+    limit_to(params_.piece, in_view_.empty() ? PixelRegion{} : in_view_.front().footprint);
+  } else {
+    MarchParams scratch = params_;
+    for (const BrickInView& brick : in_view_) {
+      if (cache_->is_resident(brick.place)) bind(brick.place, scratch);
+    }
+  }
   if (has_star_loop(choice.kind)) {
-    const auto gather = [&](ExtinctionJob& job) {
-      std::ranges::copy(params_.channels, job.channels);
-      device_.run(job);
-    };
+    const Shadows::Gather gather{[&](const Shadows::AddBrick& add_brick) { gather_extinction(add_brick); },
+                                 options_.part ? options_.part->add_up : nullptr,
+                                 progressive && !is_traced(scene) && !device_.traits().has_texture_units};
     star_light_.update(scene, media_, space, plain, gather, params_.stars);
   }
   light_passes_.prepare(scene, space, region, star_light_, params_);
-  if (is_traced(scene)) light_passes_.tracer().update(scene, space, region, params_, media_, brick_->cells());
+  if (is_traced(scene))
+    light_passes_.tracer().update(scene, space, region, params_, media_, cache_->fetch(0).cells());
 }
 
 void Stage::draw(const Scene& scene, const Target& target, const DrawOptions& options, FrameStats& stats) {
+  stats.exact = !has_star_loop(choice_.kind) || is_traced(scene) || star_light_.is_exact();
   light_passes_.draw(
-      scene, params_, target, options, [&](const Target& to) { march(to, options.block); }, stats);
+      scene, params_, target, options, [&](const Target& to) { march(to, options); }, stats);
 }
 
-void Stage::march(const Target& target, const std::optional<glm::ivec2>& block) {
-  params_.target = target;
-  device_.march(choice_, params_, block);
+void Stage::march_bricks(MarchParams params, const std::optional<glm::ivec2>& block) {
+  std::vector<BrickInView> bricks = in_view_;
+  if (choice_.variant.style == Style::back_to_front) std::ranges::reverse(bricks);
+  params.piece.task = Piece::Task::brick;
+  std::vector<MarchParams> together;  // One brick alone is too small to fill a GPU
+  for (std::size_t i = 0; i < bricks.size(); ++i) {
+    const BrickInView& brick = bricks[i];
+    bind(brick.place, params);
+    params.piece.box = plan_->layout.owned_box(plan_->layout.places()[brick.place]);
+    limit_to(params.piece, brick.footprint);
+    if (cache_->is_resident(brick.place)) {
+      together.push_back(params);
+    } else {
+      device_.march(choice_, params, block);
+    }
+    if (i + 1 == bricks.size() || bricks[i + 1].distance != brick.distance) {
+      device_.march_together(choice_, together, block);
+      together.clear();
+    }
+  }
+}
+
+void Stage::march(const Target& target, const DrawOptions& options) {
+  MarchParams params = params_;
+  params.target = target;
+  const bool partial = target.format == PixelFormat::partial;
+  if (is_whole() && !partial && options.joined.empty()) return device_.march(choice_, params, options.block);
+
+  const std::size_t count = count_of({target.size, 1});
+  if (!partial && count > state_count_) {
+    states_ = device_.allocate<RayState>(count);
+    state_count_ = count;
+  }
+  params.piece.states = partial ? static_cast<RayState*>(target.pixels) : states_.get();
+  if (options.joined.empty()) {
+    device_.clear(params.piece.states, count * sizeof(RayState));
+    if (target.format == PixelFormat::work) device_.clear(target.pixels, count * sizeof(glm::vec4));
+    march_bricks(params, options.block);
+  } else {
+    device_.upload(params.piece.states, std::as_bytes(options.joined));
+  }
+  if (partial || target.format == PixelFormat::work) return;
+  params.piece = {.task = Piece::Task::resolve, .states = params.piece.states};
+  device_.march(choice_, params, options.block);
 }
 
 }  // namespace volrender

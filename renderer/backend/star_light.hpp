@@ -19,6 +19,8 @@ class StarLight {
   /// Of the last scene that had shadows or showed its stars.
   const LightField& field() const { return field_; }
 
+  bool is_exact() const { return shadows_.is_exact(); }
+
   const ScatterGain& gain(const Dust& dust);
 
  private:

@@ -66,11 +66,14 @@ Texture texture_in_place(const TexelPlan& plan, const Field& field, const VoxelB
 }
 
 void fill_with_voxels(Device& device, const Texture& texture, const TexelPlan& plan, const Field& field,
-                      const VoxelBox& box) {
+                      const VoxelBox& box, Reuse reuse) {
   with_voxel_type(field.type, [&]<class T>(T) {
-    device.fill(texture, [&](int y, int z, std::byte* texels) {
-      convert_row(row_of<T>(field, box, y, z), box.size().x, plan, texels);
-    });
+    device.refill(
+        texture,
+        [&](int y, int z, std::byte* texels) {
+          convert_row(row_of<T>(field, box, y, z), box.size().x, plan, texels);
+        },
+        reuse);
   });
 }
 

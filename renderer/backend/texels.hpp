@@ -27,7 +27,7 @@ bool is_used_in_place(const DeviceTraits& traits, const TexelPlan& plan, const F
 Texture texture_in_place(const TexelPlan& plan, const Field& field, const VoxelBox& box);
 
 void fill_with_voxels(Device& device, const Texture& texture, const TexelPlan& plan, const Field& field,
-                      const VoxelBox& box);
+                      const VoxelBox& box, Reuse reuse);
 
 /// How gradients are stored beside the values, on a device with texture units.
 struct GradientPlan {

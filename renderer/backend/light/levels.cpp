@@ -92,6 +92,7 @@ void Levels::draw(int number, MarchParams params, const PixelRegion& region, con
                  .direction = params.view.direction * to_finest_pixels,
                  .to_voxels = to_nodes};
   params.clip = {.low = glm::vec3(0.5f), .high = last_node + 0.5f};
+  params.piece = {};
   params.nearest = false;
   params.channels[0] = {.values = level.extinctions};
   params.dust.extinction = grid_.scale * stretch;

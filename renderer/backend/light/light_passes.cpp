@@ -41,7 +41,8 @@ void LightPasses::draw(const Scene& scene, const MarchParams& params, const Targ
   if (levelled) stats.levels = levels_.count();
   if (scatters(scene, Scattering::multiple)) diffuse_->look_from(scene.camera, *space_);
   const bool counting = target.format == PixelFormat::work;
-  if (!is_traced(scene) && (counting || !needs_finishing(scene))) return march(target);
+  if (!is_traced(scene) && (counting || target.format == PixelFormat::partial || !needs_finishing(scene)))
+    return march(target);
 
   const int level = levelled ? std::clamp(options.level.value_or(0), 0, levels_.count() - 1) : 0;
   if (is_traced(scene)) {

@@ -1,0 +1,25 @@
+#pragma once
+
+// Which bricks a scene and a frame need.
+
+#include "renderer/backend/brick_layout.hpp"
+#include "renderer/backend/media.hpp"
+
+namespace volrender {
+
+/// For each brick, whether its values and the clipping leave anything of it.
+std::vector<bool> visible_bricks(const BrickLayout& layout, const Media& media, const Scene& scene,
+                                 const MarchSpace& space);
+
+struct BrickInView {
+  int place = 0;
+  int distance = 0;  ///< BrickLayout::distance
+  PixelRegion footprint;
+};
+
+/// Those of the visible bricks that the region's rays can meet, nearest first.
+std::vector<BrickInView> bricks_in_view(const BrickLayout& layout, const std::vector<bool>& visible,
+                                        const Scene& scene, const MarchSpace& space,
+                                        const PixelRegion& region);
+
+}  // namespace volrender
