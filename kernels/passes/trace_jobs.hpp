@@ -50,7 +50,7 @@ enum class Matter {
   solid,  ///< Only reflects
 };
 
-/// Adds paths to the pixels of a region. Items are pixels.
+/// Adds paths to one pixel in each square of a region. Items are squares.
 struct TraceJob {
   View view;  ///< Of the whole picture
   Clip clip;
@@ -73,7 +73,9 @@ struct TraceJob {
   TracedStar stars[StarField::capacity];
 
   glm::ivec2 origin;  ///< Of the region
-  int width;
+  glm::ivec2 size;
+  int square;        ///< Its side, in pixels
+  glm::ivec2 place;  ///< Of the pixel within it. The very first path is shown all over its square.
   int first_path, end_path;
   bool counts_work;  ///< Whether pixels get PixelFormat::work
   glm::dvec4* sums;

@@ -249,10 +249,12 @@ class Path {
 
 /// One loop runs over both paths and their rays, so that a thread whose path ends does not wait for the
 /// longest in its warp. Paths are added in order, so the sum does not depend on how they are batched.
-VOLRENDER_INLINE void run_item(const TraceJob& job, const glm::ivec3& at) {
+VOLRENDER_INLINE void run_item(const TraceJob& job, const glm::ivec3& square) {
+  const glm::ivec2 at = glm::ivec2(square) * job.square + job.place;
+  if (at.x >= job.size.x || at.y >= job.size.y) return;
   const int x = job.origin.x + at.x, y = job.origin.y + at.y;
   const std::uint32_t pixel = scramble(scramble(y) + x);
-  const int index = at.y * job.width + at.x;
+  const int index = at.y * job.size.x + at.x;
   const auto eye_ray = [&] { return pixel_ray(job.view, to_real(x), to_real(y)); };
   glm::dvec4 total = job.first_path == 0 ? glm::dvec4(0.0) : job.sums[index];
 
@@ -273,7 +275,12 @@ VOLRENDER_INLINE void run_item(const TraceJob& job, const glm::ivec3& at) {
   }
   job.sums[index] = total;
   const glm::vec4 mean(total / static_cast<double>(job.end_path));
-  job.pixels[index] = {mean.x, mean.y, mean.z, saturate(mean.w)};
+  const int side = job.first_path + job.place.x + job.place.y == 0 ? job.square : 1;
+  for (int row = 0; row < min(side, job.size.y - at.y); ++row) {
+    for (int column = 0; column < min(side, job.size.x - at.x); ++column) {
+      job.pixels[index + row * job.size.x + column] = {mean.x, mean.y, mean.z, saturate(mean.w)};
+    }
+  }
 }
 
 }  // namespace volrender::VOLRENDER_LANES

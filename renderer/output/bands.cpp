@@ -12,8 +12,11 @@ namespace {
 int rows_per_band(const Shot& shot) {
   const std::size_t rays_per_row =
       std::size_t{1} * shot.scene.size.x * shot.scene.supersampling * shot.scene.supersampling;
-  return static_cast<int>(
-      std::clamp<std::size_t>(shot.options.band_rays / rays_per_row, 1, shot.scene.size.y));
+  // Progress is told, and a cancel heard, only between bands.
+  const std::size_t band_paths = shot.renderer.device().backend == Backend::cpu ? 1 << 19 : 1 << 27;
+  const std::size_t band_rays =
+      std::min(shot.options.band_rays, is_traced(shot.scene) ? band_paths / shot.scene.samples : SIZE_MAX);
+  return static_cast<int>(std::clamp<std::size_t>(band_rays / rays_per_row, 1, shot.scene.size.y));
 }
 
 /// Draws each band's rays, then calls `read` with its first row and its size in the finished picture.

@@ -241,13 +241,8 @@ void Workspace::ask_to_save() {
 void Workspace::write(const fs::path& path, const Export& task) {
   writing_ = path.filename().string();
   const DrawOptions tuned = view.tuned(scene(), usable(settings.variant, scene()));
-  // Progress is shown, and Cancel heard, only between bands.
-  const std::size_t band_paths = view.device().backend == Backend::cpu ? 1 << 18 : 1 << 27;
-  const std::size_t band_rays =
-      std::min(band_paths / (is_traced(scene()) ? scene().samples : 1), ExportOptions{}.band_rays);
   const auto run = [=](Renderer& renderer, const Progress& progress) {
-    task(renderer,
-         {.variant = tuned.variant, .progress = progress, .block = tuned.block, .band_rays = band_rays});
+    task(renderer, {.variant = tuned.variant, .progress = progress, .block = tuned.block});
   };
   view.queue(run, [=, this](const std::exception_ptr& failure) {
     if (!failure) {

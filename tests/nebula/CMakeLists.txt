@@ -1,6 +1,3 @@
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/tests/support/backends.hpp AND NOT CMAKE_PROJECT_volrender_INCLUDE)
-  return()
-endif()
 volrender_library(test_benchmarks benchmarks.cpp)
 target_link_libraries(volrender_test_benchmarks PUBLIC volrender_backend)
 

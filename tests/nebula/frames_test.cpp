@@ -159,6 +159,29 @@ TEST_P(NebulaFrames, ShowAStarWhereItIsAndNotBehindTheEye) {
   EXPECT_EQ(sum_of_frame(renderer(), cloud), glm::dvec4(0.0));
 }
 
+TEST_P(NebulaFrames, ARoughFrameIsNearTheExactOneAndGivesWayToIt) {
+  Problem sphere = dust_sphere(1.0);
+  sphere.scene.exposure = 100.0;
+  const DrawOptions progressive{.format = PixelFormat::linear, .progressive = true};
+  const Frame rough = draw(sphere.volume, sphere.scene, progressive);
+  const Frame exact = draw(sphere.volume, sphere.scene, progressive);
+  EXPECT_GT(psnr_db(sphere.scene, rough, exact), 35.0);
+  EXPECT_TRUE(exact.pixels == draw_afresh(sphere).pixels);
+}
+
+TEST_P(NebulaFrames, BricksChangeNothingAndTracingRefusesThem) {
+  Problem cloud = small_nebula(Method::single);
+  cloud.volume = dust_box({96, 96, 96}, glm::dvec3(2.0), {}, {}).volume;
+  Renderer bricked({.backend = GetParam(), .memory_limit_bytes = 400 << 10});
+  for (const Method method : {Method::multiresolution, Method::multiple}) {
+    const Scene scene = solved_by(cloud, method).scene;
+    EXPECT_GT(
+        psnr_db(scene, {scene.size, linear_frame(bricked, cloud.volume, scene)}, draw(cloud.volume, scene)),
+        50.0);
+  }
+  EXPECT_THROW(bricked.draw(cloud.volume, solved_by(cloud, Method::traced).scene), Error);
+}
+
 TEST_P(NebulaFrames, EachLevelCanBeShown) {
   const Problem sphere = solved_by(dust_sphere(1.0), Method::multiresolution);
   EXPECT_EQ(renderer().draw(sphere.volume, solved_by(sphere, Method::single).scene).levels, 0);

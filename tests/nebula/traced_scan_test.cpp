@@ -153,6 +153,20 @@ TEST_P(TracedScan, RefinesToTheFinishedFrameAndRestartsOnAnEdit) {
   EXPECT_FALSE(renderer().draw(problem.volume, scene, progressive).exact);
 }
 
+TEST_P(TracedScan, ALargeFrameIsWholeAtOnceAndRefinesToTheFinishedOne) {
+  Problem problem = ball(0.5);
+  problem.scene.material.ambient = 1.0;
+  problem.scene.size = {331, 301};
+  problem.scene.camera.height = 8.0;
+  problem.scene.samples = 2;
+  const DrawOptions progressive{.format = PixelFormat::linear, .progressive = true};
+  const glm::dvec4 first = sum_of_frame(renderer(), problem, progressive);
+  while (!renderer().draw(problem.volume, problem.scene, progressive).exact) continue;
+  const glm::dvec4 last = sum_of_frame(renderer(), problem, progressive);
+  EXPECT_NEAR(first.w / last.w, 1.0, 0.03);
+  EXPECT_EQ(last, sum_of_frame(renderer(), problem));
+}
+
 TEST_P(TracedScan, HasNoUnrollingVariants) {
   const Problem problem = ball(0.5);
   EXPECT_THROW(draw(problem.volume, problem.scene, {.variant = {Style::macro, 4}}), Error);

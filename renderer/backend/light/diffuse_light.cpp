@@ -12,7 +12,7 @@ namespace {
 
 using std::numbers::pi;
 
-constexpr int photon_count = 1 << 19;
+constexpr int all_photons = 1 << 18, rough_photons = 1 << 14;
 constexpr double cell_count = 32 * 32 * 32;
 /// What the heaviest photon adds to a cell that it crosses. All of them together then fit a tally.
 constexpr double tally_per_cell = 1024.0;
@@ -82,7 +82,8 @@ void DiffuseLight::lay_out(const LightField& field) {
   job_.diffuse = *noisy_;
 }
 
-void DiffuseLight::follow_photons(const Scene& scene, const LightField& field, const MarchParams& params) {
+void DiffuseLight::follow_photons(const Scene& scene, const LightField& field, int photon_count,
+                                  const MarchParams& params) {
   const glm::ivec3 cells = texture_->size;
   const double cell_volume = std::abs(glm::determinant(glm::dmat3(job_.from_cells.linear)));
   const double edge = largest(field.sides() / glm::vec3(cells));
@@ -126,10 +127,10 @@ void DiffuseLight::follow_photons(const Scene& scene, const LightField& field, c
   light_per_exposure_ = texel_light / scene.exposure;
 }
 
-void DiffuseLight::update(const Scene& scene, const LightField& field, MarchParams& params) {
-  memo_.refresh({field.version, scene.stars, scene.dust, scene.step, scene.exposure > 0.0}, [&] {
+void DiffuseLight::update(const Scene& scene, const LightField& field, bool rough, MarchParams& params) {
+  memo_.refresh({field.version, scene.stars, scene.dust, scene.step, scene.exposure > 0.0, rough}, [&] {
     lay_out(field);
-    follow_photons(scene, field, params);
+    follow_photons(scene, field, rough ? rough_photons : all_photons, params);
   });
   if (light_per_exposure_ == 0.0) return;
   params.dust.diffuse = *texture_;

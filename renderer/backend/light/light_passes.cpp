@@ -10,8 +10,9 @@ bool scatters(const Scene& scene, Scattering method) {
   return scene.mode == Mode::nebula && !is_traced(scene) && scene.scattering == method;
 }
 
+/// Whether the march must leave its pixels for a later pass.
 bool needs_finishing(const Scene& scene) {
-  return is_traced(scene) || shows_stars(scene) || scatters(scene, Scattering::multiresolution);
+  return !is_traced(scene) && (shows_stars(scene) || scatters(scene, Scattering::multiresolution));
 }
 
 }  // namespace
@@ -24,7 +25,7 @@ void LightPasses::prepare(const Scene& scene, const MarchSpace& space, const Pix
   params.dust.emission = glm::min(scene.dust.emission * scene.exposure, 1e30);
   if (scatters(scene, Scattering::multiple)) {
     if (!diffuse_) diffuse_.emplace(device_);
-    diffuse_->update(scene, field_, params);
+    diffuse_->update(scene, field_, !light.is_exact(), params);
   }
   if (scatters(scene, Scattering::multiresolution))
     levels_.update(scene, field_, params.stars, light.gain(scene.dust));
@@ -46,9 +47,10 @@ void LightPasses::draw(const Scene& scene, const MarchParams& params, const Targ
 
   const int level = levelled ? std::clamp(options.level.value_or(0), 0, levels_.count() - 1) : 0;
   if (is_traced(scene)) {
-    stats.done = tracer_.trace(options, counting ? static_cast<glm::vec4*>(target.pixels) : pixels_.get());
-    stats.exact = stats.exact && stats.done == 1.0f;
-    if (counting) return;
+    if (counting) return tracer_.count_work(static_cast<glm::vec4*>(target.pixels));
+    tracer_.trace(options.progressive);
+    stats.done = tracer_.share_done();
+    stats.exact = tracer_.is_done();
   } else if (level > 0) {
     levels_.show(level, params, region_, pixels_.get());
   } else {
@@ -58,8 +60,8 @@ void LightPasses::draw(const Scene& scene, const MarchParams& params, const Targ
   const glm::vec3 reddening = scene.mode == Mode::nebula ? params.dust.reddening : glm::vec3(1.0f);
   const StarSpots stars =
       shows_stars(scene) ? star_spots(device_, scene, *space_, region_, field_, reddening) : StarSpots{};
-  device_.run(Pass{FinishJob{pixels_.get(), stars.spots.get(), stars.count, stars.blur, target}},
-              {target.size, 1});
+  const glm::vec4* const pixels = is_traced(scene) ? tracer_.pixels() : pixels_.get();
+  device_.run(Pass{FinishJob{pixels, stars.spots.get(), stars.count, stars.blur, target}}, {target.size, 1});
 }
 
 }  // namespace volrender

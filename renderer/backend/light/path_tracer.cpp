@@ -1,7 +1,7 @@
 #include "renderer/backend/light/path_tracer.hpp"
 
 #include <algorithm>
-#include <numbers>
+#include <cmath>
 
 #include "kernels/passes/pass.hpp"
 #include "renderer/backend/display.hpp"
@@ -100,37 +100,56 @@ void PathTracer::update(const Scene& scene, const MarchSpace& space, const Pixel
   majorants_memo_.refresh({media.version(), scene.dust.rv},
                           [&] { bound_extinction(scene, space, media, cells); });
   paths_memo_.refresh({traced_part(scene), region.origin, region.size}, [&] {
-    if (region.size != size_) sums_ = device_.allocate<glm::dvec4>(count_of({region.size, 1}));
-    size_ = region.size;
-    paths_ = 0;
+    const std::size_t count = count_of({region.size, 1});
+    if (region.size != job_.size) {
+      job_.size = glm::ivec2(0);
+      sums_ = device_.allocate<glm::dvec4>(count);
+      pixels_ = device_.allocate<glm::vec4>(count);
+    }
+    job_.origin = region.origin;
+    job_.size = region.size;
+    job_.sums = sums_.get();
+    job_.pixels = pixels_.get();
+    paths_ = places_ = 0;
+    wanted_paths_ = scene.samples;
   });
-  wanted_paths_ = scene.samples;
-  job_.origin = region.origin;
-  job_.width = size_.x;
-  job_.sums = sums_.get();
 }
 
-float PathTracer::trace(const DrawOptions& options, glm::vec4* pixels) {
-  job_.pixels = pixels;
-  job_.counts_work = options.format == PixelFormat::work;
-  const bool progressive = options.progressive && !job_.counts_work;
-  if (!progressive) paths_ = 0;
+void PathTracer::run(TraceJob job, int paths) {
+  job.first_path = paths_;
+  job.end_path = std::min(paths_ + paths, wanted_paths_);
+  job.place = {places_ % job.square, places_ / job.square};
+  device_.run(Pass{job}, {(job.size + job.square - 1) / job.square, 1});
+  places_ = (places_ + 1) % (job.square * job.square);
+  if (places_ == 0) paths_ = job.end_path;
+}
+
+void PathTracer::trace(bool progressive) {
   // Short batches keep a window alive, and a display's watchdog quiet.
-  const std::size_t batch_paths = device_.traits().has_texture_units ? 16 << 20
-                                  : progressive                      ? 1 << 16
-                                                                     : 1 << 26;
-  const int batch = static_cast<int>(std::clamp<std::size_t>(batch_paths / count_of({size_, 1}), 1, 1024));
-  do {
-    job_.first_path = paths_;
-    // The first frames after a change are the quickest. With no path left, a batch only stores the mean.
-    const int count = job_.counts_work ? wanted_paths_ : progressive ? std::clamp(paths_, 1, batch) : batch;
-    job_.end_path = std::min(paths_ + count, wanted_paths_);
-    device_.run(Pass{job_}, {size_, 1});
-    paths_ = job_.end_path;
-  } while (!progressive && paths_ < wanted_paths_);
-  const float done = static_cast<float>(paths_) / static_cast<float>(wanted_paths_);
-  if (job_.counts_work) paths_ = 0;
-  return done;
+  const double batch_paths = device_.traits().has_texture_units ? 16 << 20 : progressive ? 1 << 16 : 1 << 26;
+  const double per_pixel = batch_paths / static_cast<double>(count_of({job_.size, 1}));
+  const int batch = static_cast<int>(std::clamp(per_pixel, 1.0, 1024.0));
+  job_.square = static_cast<int>(std::ceil(1.0 / std::sqrt(per_pixel)));
+  if (progressive) {
+    if (!is_done())
+      run(job_, std::clamp(paths_, 1, batch));  // The first frames after a change are the quickest
+    return;
+  }
+  for (paths_ = places_ = 0; !is_done();) run(job_, batch);
+}
+
+void PathTracer::count_work(glm::vec4* work) {
+  TraceJob job = job_;
+  job.square = 1;
+  job.counts_work = true;
+  job.pixels = work;
+  paths_ = places_ = 0;
+  run(job, wanted_paths_);
+  paths_ = 0;
+}
+
+float PathTracer::share_done() const {
+  return static_cast<float>((paths_ + 1.0 * places_ / (job_.square * job_.square)) / wanted_paths_);
 }
 
 }  // namespace volrender

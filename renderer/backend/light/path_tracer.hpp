@@ -14,13 +14,21 @@ class PathTracer {
   void update(const Scene& scene, const MarchSpace& space, const PixelRegion& region,
               const MarchParams& params, const Media& media, const CellMap& cells);
 
-  /// Sets `pixels` to the mean of the paths, and gives the share of the scene's paths that it has. Unless it
-  /// is progressive, it follows them all, afresh.
-  float trace(const DrawOptions& options, glm::vec4* pixels);
+  /// Follows some more paths if `progressive`, and otherwise all of them, afresh.
+  void trace(bool progressive);
+
+  /// Follows them all for PixelFormat::work.
+  void count_work(glm::vec4* work);
+
+  /// The means of the paths so far, exposed.
+  const glm::vec4* pixels() const { return pixels_.get(); }
+  bool is_done() const { return paths_ == wanted_paths_; }
+  float share_done() const;
 
  private:
   void bound_extinction(const Scene& scene, const MarchSpace& space, const Media& media,
                         const CellMap& cells);
+  void run(TraceJob job, int paths);
   void describe_light(const Scene& scene, const MarchSpace& space, const MarchParams& params);
 
   Device& device_;
@@ -28,8 +36,10 @@ class PathTracer {
   Buffer<float> majorants_;
   Memo<std::pair<std::uint64_t, double>> majorants_memo_;
   Buffer<glm::dvec4> sums_;
-  glm::ivec2 size_{0};
-  int paths_ = 0, wanted_paths_ = 0;
+  Buffer<glm::vec4> pixels_;
+  int paths_ = 0;   ///< That every pixel has
+  int places_ = 0;  ///< In each square, that have one more
+  int wanted_paths_ = 0;
   Memo<std::tuple<Scene, glm::ivec2, glm::ivec2>> paths_memo_;
 };
 
