@@ -60,6 +60,9 @@ void LiveView::update(const FrameRequest& request, Pace pace) {
     const bool same_picture = request.volume == request_.volume && request.scene == request_.scene &&
                               request.inspection == request_.inspection && request.level == request_.level;
     sharp_meanwhile_ = same_picture && (exact() || sharp_meanwhile_);
+    Scene moved = request_.scene;
+    moved.camera = request.scene.camera;
+    if (request.volume != request_.volume || request.scene != moved) coarse_helps_ = true;
     request_ = request;
     ++request_number_;
     changed_at_ = Clock::now();
@@ -98,11 +101,11 @@ void LiveView::start_next() {
           running_task_ = false;
           sequel(failure);
         });
-  } else if (shown_divisor_ == 0 && !sharp_meanwhile_) {
+  } else if (shown_divisor_ == 0 && !sharp_meanwhile_ && coarse_helps_) {
     const double divisor = std::ceil(std::sqrt(estimate_ms(1) / moving_frame_ms));
     start_frame(static_cast<int>(std::clamp<double>(divisor, 1, coarsest_divisor)));
   } else {
-    start_frame(shown_divisor_ > 4 ? 2 : 1);
+    start_frame(shown_divisor_ > 4 && device_.backend == Backend::cpu ? 2 : 1);
   }
 }
 
@@ -125,10 +128,11 @@ void LiveView::start_frame(int divisor) {
     request.variant = racers[racer_++ % racers.size()];
   }
 
-  // A progressive frame builds on the one before, and so must be drawn whole.
+  // A progressive frame builds on the one before, and so must be drawn whole. A GPU's frame is slow when
+  // bricks stream, which they would do again for each strip.
   const bool plain = request.inspection == Inspection::picture;
-  const bool divisible =
-      (shown_divisor_ > 0 || sharp_meanwhile_) && frame_.stats.exact && !is_traced(request.scene);
+  const bool divisible = device_.backend == Backend::cpu && (shown_divisor_ > 0 || sharp_meanwhile_) &&
+                         !is_traced(request.scene);
   const int strips = divisible ? 1 + static_cast<int>(estimate_ms(divisor) / strip_ms) : 1;
   DrawOptions options = tuned(request.scene, request.variant);
   options.level = request.level;
@@ -148,6 +152,9 @@ void LiveView::start_frame(int divisor) {
           return;
         }
         if (request.volume != request_.volume) return;
+        if (current && coarse() && device_.backend == Backend::cuda && !is_traced(request.scene)) {
+          coarse_helps_ = frame_.stats.kernel_ms < 0.7 * frame->stats.kernel_ms;
+        }
         if (current) shown_divisor_ = divisor;
         if (divisor == 1 && request.inspection != Inspection::samples && request.scene == request_.scene) {
           timings_.add_variant(request.variant, frame->stats.kernel_ms);

@@ -78,6 +78,7 @@ class LiveView {
   Clock::time_point changed_at_;
   int shown_divisor_ = 0;  ///< The request's size over the texture's; 0 while it shows an earlier request
   bool sharp_meanwhile_ = false;  ///< Whether an earlier request's exact picture can stand in for this one's
+  bool coarse_helps_ = true;      ///< Not where the time goes into streaming bricks
   double ms_per_pixel_ = 0.0;
   std::size_t racer_ = 0;
 

@@ -75,20 +75,20 @@ Picture shown_by(const LiveView& view) {
   return picture;
 }
 
-Picture drawn_afresh(const LiveView& view, const FrameRequest& request) {
-  Renderer renderer;
+Picture drawn_afresh(const RendererOptions& options, const LiveView& view, const FrameRequest& request) {
+  Renderer renderer(options);
   return draw_frame(renderer, request, view.tuned(request.scene, request.variant), 1, {}).picture;
 }
 
 /// VOLRENDER_SOAK_EDITS makes it long, and VOLRENDER_SOAK_SEED different.
-TEST_F(WindowTest, RandomEditsLeaveNoStalePictureAndNoMemory) {
+void soak(const VirtualDisplay& display, const RendererOptions& options) {
   const std::optional<int> long_form = number_in("VOLRENDER_SOAK_EDITS");
   const int edits = long_form.value_or(240);
   const int seed = number_in("VOLRENDER_SOAK_SEED").value_or(1);
   const bool interop = VirtualDisplay::borrows();
-  const ScopedDisplay shown_on(display_->name());
+  const ScopedDisplay shown_on(display.name());
   const viewer::Window window({640, 420});
-  LiveView view({}, std::nullopt);
+  LiveView view(options, std::nullopt);
 
   // Memory is read after each round, with the same request on show.
   constexpr int rounds = 8;
@@ -110,9 +110,13 @@ TEST_F(WindowTest, RandomEditsLeaveNoStalePictureAndNoMemory) {
         return fmt::format("seed {}, round {}, after {}with {}:\n{}", seed, round, unchecked,
                            label_of(request.variant), anonymous_scene_json(request.scene, ""));
       };
+      if (options.memory_limit_bytes && !view.failure().empty()) {
+        ASSERT_THROW(drawn_afresh(options, view, request), Error) << view.failure() << context();
+        continue;
+      }
       ASSERT_EQ(view.failure(), "") << context();
       if (user.pick(2) == 0) continue;
-      ASSERT_LE(largest_difference(shown_by(view), drawn_afresh(view, request)), 1) << context();
+      ASSERT_LE(largest_difference(shown_by(view), drawn_afresh(options, view, request)), 1) << context();
       unchecked.clear();
       ++compared;
     }
@@ -124,7 +128,7 @@ TEST_F(WindowTest, RandomEditsLeaveNoStalePictureAndNoMemory) {
   }
   EXPECT_EQ(glGetError(), GL_NO_ERROR);
   EXPECT_EQ(view.interop(), interop) << view.why_copied();
-  EXPECT_GT(compared, edits / 4);
+  EXPECT_GT(compared, edits / 8);
 
   // Kernels load, and buffers reach their sizes, in the first half. Other programs may share the GPU and
   // move pages out, so only the long form judges more than the heap.
@@ -136,6 +140,10 @@ TEST_F(WindowTest, RandomEditsLeaveNoStalePictureAndNoMemory) {
   EXPECT_LT(growth.y, 16.0) << "MiB more resident";
   EXPECT_LT(growth.z, 8.0) << "MiB more of the GPU";
 }
+
+TEST_F(WindowTest, RandomEditsLeaveNoStalePictureAndNoMemory) { soak(*display_, {}); }
+
+TEST_F(WindowTest, BricksSurviveRandomChanges) { soak(*display_, {.memory_limit_bytes = 12 << 10}); }
 
 TEST_F(WindowTest, SurvivesRandomClicksAndKeys) {
   const std::string keys[] = {"1", "3", "7", "8",    "0",      "u",      "a",     "z",
