@@ -176,9 +176,10 @@ class CudaDevice final : public Device {
 
 }  // namespace
 
-std::unique_ptr<Device> make_cuda_device() {
+std::unique_ptr<Device> make_cuda_device(std::optional<int> gpu) {
   int count = 0, driver = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaSuccess && gpu) check(cudaSetDevice(*gpu % count));
   if (status == cudaSuccess) return std::make_unique<CudaDevice>();
   cudaGetLastError();
   cudaDriverGetVersion(&driver);

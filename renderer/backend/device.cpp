@@ -17,13 +17,15 @@ OwnedTexture Device::texture_of(const glm::ivec3& size, TexelFormat format, cons
 }
 
 #if !VOLRENDER_HAS_CUDA
-std::unique_ptr<Device> make_cuda_device() { throw Error("this program was built without CUDA"); }
+std::unique_ptr<Device> make_cuda_device(std::optional<int> /*gpu*/) {
+  throw Error("this program was built without CUDA");
+}
 #endif
 
-std::unique_ptr<Device> make_device(Backend backend) {
+std::unique_ptr<Device> make_device(Backend backend, std::optional<int> gpu) {
   if (backend == Backend::cpu) return make_cpu_device("");
   try {
-    return make_cuda_device();
+    return make_cuda_device(gpu);
   } catch (const Error& error) {
     if (backend == Backend::automatic) return make_cpu_device(error.what());
     throw Error(std::string("CUDA cannot be used: ") + error.what() + ". Use --backend cpu.");

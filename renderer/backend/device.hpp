@@ -92,9 +92,9 @@ class Device {
 std::unique_ptr<Device> make_cpu_device(const std::string& why_not_cuda);
 
 /// Throws an Error that says why, if CUDA does not work.
-std::unique_ptr<Device> make_cuda_device();
+std::unique_ptr<Device> make_cuda_device(std::optional<int> gpu);
 
-std::unique_ptr<Device> make_device(Backend backend);
+std::unique_ptr<Device> make_device(Backend backend, std::optional<int> gpu);
 
 inline std::size_t count_of(const glm::ivec3& size) {
   return std::size_t{1} * size.x * size.y * (size.z > 0 ? size.z : 1);

@@ -8,14 +8,10 @@
 
 namespace volrender {
 
-namespace {
-
 std::size_t pixel_bytes(PixelFormat format) {
   if (format == PixelFormat::display) return 4;
   return format == PixelFormat::partial ? sizeof(RayState) : sizeof(glm::vec4);
 }
-
-}  // namespace
 
 struct Renderer::State {
   RendererOptions options;
@@ -59,7 +55,7 @@ struct Renderer::State {
 
 Renderer::Renderer(const RendererOptions& options) : state_(std::make_unique<State>()) {
   state_->options = options;
-  state_->device = make_device(options.backend);
+  state_->device = make_device(options.backend, options.gpu);
 }
 
 Renderer::~Renderer() = default;

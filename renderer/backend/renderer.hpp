@@ -31,6 +31,7 @@ struct RendererOptions {
   Backend backend = Backend::automatic;
   std::optional<std::size_t> memory_limit_bytes;  ///< For the volume and what is derived from it
   std::optional<VolumePart> part;
+  std::optional<int> gpu;  ///< Modulo the number of GPUs; it becomes the thread's current one
 };
 
 struct DeviceInfo {
@@ -61,6 +62,8 @@ struct DrawOptions {
   /// The `partial` pixels of all parts, joined. They are made into the frame, and no ray is cast.
   std::span<const RayState> joined;
 };
+
+std::size_t pixel_bytes(PixelFormat format);
 
 /// Of the CUDA kernel that drew a frame.
 struct KernelInfo {

@@ -2,7 +2,9 @@ find_package(CLI11 REQUIRED)
 
 add_executable(volrender commands.cpp listings.cpp main.cpp options.cpp progress_line.cpp scene_changes.cpp values.cpp)
 target_link_libraries(volrender PRIVATE volrender_bench volrender_output volrender_viewer CLI11::CLI11 fmt::fmt)
-target_compile_definitions(volrender PRIVATE VOLRENDER_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(volrender PRIVATE VOLRENDER_VERSION="${PROJECT_VERSION}"
+                           VOLRENDER_HAS_MPI=$<TARGET_EXISTS:volrender_cluster>)
+target_link_libraries(volrender PRIVATE $<TARGET_NAME_IF_EXISTS:volrender_cluster>)
 # No loop over voxels or pixels is here, and CLI11 is slow to optimise.
 target_compile_options(volrender PRIVATE -O0)
 

@@ -11,6 +11,8 @@
 #include "renderer/cli/listings.hpp"
 #include "renderer/cli/progress_line.hpp"
 #include "renderer/cli/scene_changes.hpp"
+#include "renderer/cluster/export.hpp"
+#include "renderer/cluster/launch.hpp"
 #include "renderer/output/compare.hpp"
 #include "renderer/output/picture_files.hpp"
 #include "renderer/output/png.hpp"
@@ -92,25 +94,31 @@ Animation animation_of(const Options& options, const OpenedInput& input) {
   return options.turntable ? with_turntable(std::move(animation)) : animation;
 }
 
+/// Writes the picture or, if there is one, the movie. Returns how many pictures it drew.
+using Export = std::function<int(const Options&, const Shot&, const std::optional<Animation>&)>;
+
+int export_alone(const Options& options, const Shot& shot, const std::optional<Animation>& movie) {
+  if (movie)
+    return export_movie(shot.renderer, shot.volume, *movie, options.output, shot.options, options.movie);
+  export_picture(shot.renderer, shot.volume, shot.scene, options.output, shot.options);
+  return 1;
+}
+
 void write_output(const Options& options, const OpenedInput& input, Renderer& renderer,
-                  ExportOptions exporting) {
+                  ExportOptions exporting, const Export& write) {
   std::string written = options.output;
   {
     ProgressLine line("Rendering");
     exporting.progress = line.listener();
-    if (!options.wants_movie()) {
-      export_picture(renderer, input.volume, input.scene, options.output, exporting);
-    } else {
-      const Animation animation = animation_of(options, input);
-      const int drawn =
-          export_movie(renderer, input.volume, animation, options.output, exporting, options.movie);
-      if (format_of(options.output) != FileFormat::mp4) {
-        written = fmt::format("{} to {}", numbered_path(options.output, 0).string(),
-                              numbered_path(options.output, animation.length - 1).string());
-      }
-      if (drawn < animation.length)
-        written += fmt::format(" ({} were there already)", animation.length - drawn);
+    std::optional<Animation> movie;
+    if (options.wants_movie()) movie = animation_of(options, input);
+    const int drawn = write(options, {renderer, input.volume, input.scene, exporting}, movie);
+    if (movie && format_of(options.output) != FileFormat::mp4) {
+      written = fmt::format("{} to {}", numbered_path(options.output, 0).string(),
+                            numbered_path(options.output, movie->length - 1).string());
     }
+    if (movie && drawn < movie->length)
+      written += fmt::format(" ({} were there already)", movie->length - drawn);
   }
   tell("wrote " + written);
 }
@@ -137,7 +145,7 @@ bool compare_with(const Picture& reference, const Options& options, const Shot& 
 }
 
 bool draw(const Options& options, const OpenedInput& input, Renderer& renderer,
-          const std::optional<Picture>& reference) {
+          const std::optional<Picture>& reference, const Export& write = export_alone) {
   if (!renderer.device().why_not_cuda.empty())
     tell("rendering on the CPU: " + renderer.device().why_not_cuda);
   const DrawOptions tuned =
@@ -146,7 +154,7 @@ bool draw(const Options& options, const OpenedInput& input, Renderer& renderer,
   const ExportOptions exporting{
       .variant = tuned.variant, .block = tuned.block, .inputs = inputs_of(options, input.scene)};
   bool passed = true;
-  if (!options.output.empty()) write_output(options, input, renderer, exporting);
+  if (!options.output.empty()) write_output(options, input, renderer, exporting, write);
   if (reference) passed = compare_with(*reference, options, {renderer, input.volume, input.scene, exporting});
   if (options.bench.wanted()) {
     refuse_to_replace(options.bench.report, exporting.inputs);
@@ -155,7 +163,7 @@ bool draw(const Options& options, const OpenedInput& input, Renderer& renderer,
   return passed;
 }
 
-bool run_headless(Options options) {
+bool run_headless(Options options, const Export& write = export_alone) {
   if (!options.wants_drawing() && options.save_scene.empty()) {
     print_info(options, open_with_progress(options, open_volume));
     return true;
@@ -179,7 +187,32 @@ bool run_headless(Options options) {
     save_scene(input.scene, options.save_scene);
     tell("wrote " + options.save_scene.string());
   }
-  return !renderer || draw(options, input, *renderer, reference);
+  return !renderer || draw(options, input, *renderer, reference, write);
+}
+
+void run_on_ranks([[maybe_unused]] Options options) {
+#if VOLRENDER_HAS_MPI
+  if (options.output.empty() || !options.compare.empty() || options.bench.wanted()) {
+    throw UsageError(
+        "MPI ranks can only write a picture or movie with -o; VOLRENDER_MPI=0 lets each work alone");
+  }
+  World::run([&options](const World& world) {
+    options.renderer.gpu = world.local_rank();
+    if (!world.leads()) {  // The leader speaks for all
+      std::cerr.setstate(std::ios::badbit);
+      options.info = false;
+      options.save_scene.clear();
+    }
+    run_headless(options,
+                 [&world](const Options& given, const Shot& shot, const std::optional<Animation>& movie) {
+                   const SharedExport shared(world, given.renderer, shot, movie, given.output);
+                   tell(shared.plan());
+                   return shared.write(given.movie);
+                 });
+  });
+#else
+  throw Error("this build has no MPI; start one process, or set VOLRENDER_MPI=0 to let each rank work alone");
+#endif
 }
 
 void show_window(const Options& options, const OpenedInput& input, OpenWith open_with = {}) {
@@ -245,6 +278,10 @@ bool run_commands(Options options) {
     tell(fmt::format("the variant {} has no unroll factor, so --unroll is ignored",
                      name_of(variant_of(options).style)));
     options.bench.unroll.reset();
+  }
+  if (is_one_of_several_ranks()) {
+    run_on_ranks(std::move(options));
+    return true;
   }
   return options.wants_window() ? run_window(std::move(options)) : run_headless(std::move(options));
 }

@@ -20,14 +20,14 @@ gdcm::PixelFormat pixel_format_of(const DicomFrame& frame) {
 }
 
 /// Each kind of JPEG has sizes of its own, which GDCM does not hold against the header's.
-bool has_stated_size(const DicomFrame& frame, gdcm::TransferSyntax syntax, std::string_view compressed) {
+bool has_stated_size(const DicomFrame& frame, gdcm::TransferSyntax syntax, const std::string& compressed) {
   gdcm::JPEGCodec jpeg;
   gdcm::JPEGLSCodec jpeg_ls;
   gdcm::JPEG2000Codec jpeg_2000;
   for (gdcm::ImageCodec* codec : std::array<gdcm::ImageCodec*, 3>{&jpeg, &jpeg_ls, &jpeg_2000}) {
     if (!codec->CanDecode(syntax)) continue;
     if (codec == &jpeg) jpeg.SetPixelFormat(pixel_format_of(frame));
-    std::istringstream stream{std::string(compressed)};
+    std::istringstream stream(compressed);
     return codec->GetHeaderInfo(stream, syntax) &&
            std::cmp_equal(codec->GetDimensions()[0], frame.format.width) &&
            std::cmp_equal(codec->GetDimensions()[1], frame.format.height) &&
@@ -38,7 +38,7 @@ bool has_stated_size(const DicomFrame& frame, gdcm::TransferSyntax syntax, std::
 
 }  // namespace
 
-void decode_dicom_frame(const DicomFrame& frame, std::string_view compressed, std::byte* pixels) {
+void decode_dicom_frame(const DicomFrame& frame, const std::string& compressed, std::byte* pixels) {
   gdcm::Fragment fragment;
   fragment.SetByteValue(compressed.data(), static_cast<std::uint32_t>(compressed.size()));
   const gdcm::SmartPointer<gdcm::SequenceOfFragments> fragments = new gdcm::SequenceOfFragments;

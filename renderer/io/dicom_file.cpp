@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstring>
 #include <fstream>
 #include <map>
 
@@ -38,7 +37,7 @@ class Elements {
   /// Of a binary value, which GDCM has brought to native order.
   template <class T>
   T binary(std::uint32_t tag, T otherwise) const {
-    if (bytes(tag).size() >= sizeof(T)) std::memcpy(&otherwise, bytes(tag).data(), sizeof(T));
+    if (bytes(tag).size() >= sizeof(T)) bytes(tag).copy(reinterpret_cast<char*>(&otherwise), sizeof(T));
     return otherwise;
   }
 

@@ -184,8 +184,7 @@ void read_dicom_pixels(const DicomSeries& series, const std::vector<fs::path>& f
   volume.rescale = alike ? first.rescale : Rescale{};
   check_shape(volume);
   if (alike && places.empty() && can_be_mapped(series)) {
-    const auto mapped = File(files[first.file]).map();
-    volume.voxels = {mapped, mapped.get() + offset_of(first)};
+    volume.voxels = File(files[first.file]).map(offset_of(first));
     return;
   }
 

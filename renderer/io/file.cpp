@@ -56,8 +56,9 @@ std::string File::head(std::size_t most) const {
   return text;
 }
 
-std::shared_ptr<const std::byte> File::map() const {
-  return map_memory(size_, PROT_READ, MAP_PRIVATE, descriptor_.get());
+std::shared_ptr<const std::byte> File::map(std::size_t offset) const {
+  std::shared_ptr<std::byte> whole = map_memory(size_, PROT_READ, MAP_PRIVATE, descriptor_.get());
+  return {whole, whole.get() + offset};
 }
 
 std::shared_ptr<std::byte> allocate_on_disk(std::size_t size) {

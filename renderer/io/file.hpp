@@ -35,8 +35,8 @@ class File {
   void read(std::size_t offset, std::byte* destination, std::size_t count) const;
   /// Up to `most` bytes from the start.
   std::string head(std::size_t most) const;
-  /// All of the file, read on demand. It outlives this object.
-  std::shared_ptr<const std::byte> map() const;
+  /// The file from `offset` on, read on demand. It outlives this object.
+  std::shared_ptr<const std::byte> map(std::size_t offset = 0) const;
 
  private:
   Descriptor descriptor_;

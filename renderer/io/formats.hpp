@@ -10,10 +10,10 @@ namespace volrender::io {
 Layout read_metaimage(const fs::path& path);
 Layout read_mrc(const fs::path& path);
 /// Also ANALYZE 7.5, and either file of a .hdr and .img pair.
-Layout read_nifti(const fs::path& path);
+Layout read_nifti(const fs::path& given);
 Layout read_npy(const fs::path& path);
 Layout read_nrrd(const fs::path& path);
-Layout read_raw(const fs::path& path, const ReadOptions& options);
+Layout read_raw(const fs::path& path, const ReadOptions& given);
 Layout read_vtk(const fs::path& path);
 
 Volume read_dust_recipe(const fs::path& path, const Progress& progress);

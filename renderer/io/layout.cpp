@@ -59,8 +59,7 @@ class Share {
     const std::size_t width = stored_width(layout_);
     const bool native = (!layout_.big_endian || width == 1) && !layout_.flip_sign && !layout_.half_floats;
     if (layout_.encoding != Encoding::raw || offset_ % width != 0 || !native) return {};
-    const auto mapped = file_.map();
-    return {mapped, mapped.get() + offset_};
+    return file_.map(offset_);
   }
 
   /// The bytes after the last value, where that is known before reading.

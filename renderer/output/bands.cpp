@@ -19,9 +19,9 @@ int rows_per_band(const Shot& shot) {
   return static_cast<int>(std::clamp<std::size_t>(band_rays / rays_per_row, 1, shot.scene.size.y));
 }
 
-/// Draws each band's rays, then calls `read` with its first row and its size in the finished picture.
-void for_each_band(const Shot& shot, PixelFormat format,
-                   const std::function<void(int, const glm::ivec2&)>& read) {
+/// Calls `take` with each band's first row, its size in the finished picture, and what draws its rays.
+template <class Take>
+void for_each_band(const Shot& shot, PixelFormat format, const Take& take) {
   const glm::ivec2 size = shot.scene.size;
   const int factor = shot.scene.supersampling;
   const int rows = rows_per_band(shot);
@@ -31,8 +31,12 @@ void for_each_band(const Shot& shot, PixelFormat format,
   for (int row = 0; row < size.y; row += rows) {
     const glm::ivec2 band(size.x, std::min(rows, size.y - row));
     if (rows < size.y) draw.region = PixelRegion{{0, row * factor}, band * factor};
-    shot.renderer.draw(shot.volume, fine, draw);
-    read(row, band);
+    take(row, band, [&](auto& rays) {
+      if (shot.options.draw_frame)
+        return shot.options.draw_frame(fine, draw, std::as_writable_bytes(std::span(rays)));
+      shot.renderer.draw(shot.volume, fine, draw);
+      shot.renderer.read(rays);
+    });
     if (shot.options.progress) shot.options.progress(static_cast<double>(row + band.y) / size.y);
   }
 }
@@ -72,10 +76,10 @@ void draw_display_bands(const Shot& shot, Picture& band, const std::function<voi
   const std::vector<Overlay> overlays = draw_annotations(shot.scene, *shot.volume);
   const int factor = shot.scene.supersampling;
   Picture fine;
-  for_each_band(shot, PixelFormat::display, [&](int first_row, const glm::ivec2& size) {
+  for_each_band(shot, PixelFormat::display, [&](int first_row, const glm::ivec2& size, const auto& draw) {
     band.resize(size);
     if (factor > 1) fine.resize(size * factor);
-    shot.renderer.read(factor > 1 ? fine.rgba : band.rgba);
+    draw(factor > 1 ? fine.rgba : band.rgba);
     if (factor > 1) shrink(fine, factor, band);
     blend_overlays(overlays, band, first_row);
     take(band);
@@ -86,10 +90,10 @@ void draw_linear_bands(const Shot& shot, const std::function<void(std::span<cons
   const int factor = shot.scene.supersampling;
   std::vector<glm::vec4> rays;
   std::vector<glm::vec4> pixels;
-  for_each_band(shot, PixelFormat::linear, [&](int /*first_row*/, const glm::ivec2& size) {
+  for_each_band(shot, PixelFormat::linear, [&](int /*first_row*/, const glm::ivec2& size, const auto& draw) {
     const std::size_t count = std::size_t{1} * size.x * size.y;
     rays.resize(count * factor * factor);
-    shot.renderer.read(rays);
+    draw(rays);
     if (factor == 1) return take(rays);
     pixels.resize(count);
     sum_rays(

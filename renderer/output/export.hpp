@@ -14,6 +14,8 @@ struct ExportOptions {
   std::optional<glm::ivec2> block;
   std::vector<std::filesystem::path> inputs;  ///< Files besides the volume that must not be replaced
   std::size_t band_rays = 3840UL * 2160;      ///< The most that are drawn at once
+  /// If set, it takes the place of the renderer's draw and read, as when several processes draw a frame.
+  std::function<void(const Scene&, const DrawOptions&, std::span<std::byte> pixels)> draw_frame;
 };
 
 enum class FileFormat { png, jpeg, hdr, npy, mp4 };

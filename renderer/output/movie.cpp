@@ -68,9 +68,13 @@ int write_mp4(const Shot& first, const Animation& animation, const fs::path& pat
   Overlap overlap(1);
   Picture picture;
   for (int i = 0; i < animation.length; ++i) {
-    draw_picture({first.renderer, first.volume, suited_to(FileFormat::mp4, animation.scene_at(i)),
-                  part_of(first.options, i, animation.length)},
-                 picture);
+    if (movie.draws && !movie.draws(i)) {
+      movie.fetch(i, picture);
+    } else {
+      draw_picture({first.renderer, first.volume, suited_to(FileFormat::mp4, animation.scene_at(i)),
+                    part_of(first.options, i, animation.length)},
+                   picture);
+    }
     overlap.add(picture, [&writer](const Picture& done) { writer.add(done); });
   }
   overlap.finish();
@@ -91,7 +95,7 @@ int write_numbered(const Shot& first, const Animation& animation, const fs::path
     refuse_to_replace(path, first.scene, first.options);
     const bool done = movie.resume && fs::exists(path) &&
                       (hash.empty() || scene_in_png(path) == json_of(animation.scene_at(i)));
-    if (!done) wanted.push_back(i);
+    if (!done && (!movie.draws || movie.draws(i))) wanted.push_back(i);
   }
 
   constexpr std::size_t most_pixels_held = 64 << 20;

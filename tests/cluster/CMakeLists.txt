@@ -1,0 +1,4 @@
+if(TARGET volrender_cluster)
+  volrender_test(cluster SOURCES ranks_test.cpp LIBRARIES volrender_test_program)
+  add_dependencies(test_cluster volrender)
+endif()
