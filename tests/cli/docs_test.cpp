@@ -13,9 +13,11 @@ namespace volrender::test {
 namespace {
 
 std::set<std::string> pages() {
-  std::set<std::string> names{"README.md"};
-  for (const fs::path& file : fs::directory_iterator(project_path("docs"))) {
-    if (file.extension() == ".md") names.insert("docs/" + file.filename().string());
+  std::set<std::string> names;
+  for (const char* folder : {".", "docs"}) {
+    for (const fs::path& file : fs::directory_iterator(project_path(folder))) {
+      if (file.extension() == ".md") names.insert(folder / file.filename());
+    }
   }
   return names;
 }
@@ -60,7 +62,6 @@ class WithUsersFiles : public Program {
 class Page : public WithUsersFiles, public testing::WithParamInterface<std::string> {};
 
 TEST_P(Page, HasCommandsThatRun) {
-  if (!fs::exists(project_path(GetParam()))) GTEST_SKIP() << "There is no such page";
   const std::string commands = commands_in(read_file(project_path(GetParam())));
   for (const char* tool : {"ffmpeg", "cuobjdump"}) {
     const bool needed = commands.find(tool[0] == 'f' ? ".mp4" : "--kernel-code") != std::string::npos;

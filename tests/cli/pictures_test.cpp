@@ -118,19 +118,23 @@ TEST_P(ProgramOnBackend, TheFirstPictureIsTheSameInAnyUnitOfLength) {
 }
 
 TEST_P(ProgramOnBackend, TheFirstPictureIsTheSameForAnyRangeOfValues) {
-  const auto picture_of = [this](double scale, bool wild_voxel) {
+  const auto ramp = [this](double scale, bool wild_voxel) {
     write_nrrd("ramp.nrrd", phantom({24, 24, 24}, [=](const glm::dvec3& p) {
                  return wild_voxel && p.x + p.y + p.z > 2.85 ? 1e30 : scale * (4.0 + 2.0 * p.x + p.y + p.z);
                }));
-    return draw("ramp.nrrd --size 64x48 --lighting none");
+    return std::string("ramp.nrrd --size 64x48");
   };
-  const Picture plain = picture_of(1.0, false);
+  const Picture plain = draw(ramp(1.0, false));
+  const Picture unlit = draw(ramp(1.0, false) + " --lighting none");
   EXPECT_GT(share_covered(plain), 0.1);
-  for (const double scale : {1e-20, 1.5e6})
-    EXPECT_LE(compare(picture_of(scale, false), plain).largest, 1) << scale;
-  for (const double scale : {1.0, 1.5e6}) {
-    const Difference difference = compare(picture_of(scale, true), plain);
-    EXPECT_TRUE(difference.matches()) << scale << ": " << difference.summary();
+  for (const double scale : {1e-20, 1.0, 1.5e6}) {
+    SCOPED_TRACE(scale);
+    EXPECT_LE(compare(draw(ramp(scale, false)), plain).largest, 1);
+    EXPECT_TRUE(compare(draw(ramp(scale, true) + " --lighting none"), unlit).matches());
+    // The voxel rightly turns the normals within two voxels of it, which cover 0.5% of the picture.
+    const Difference lit = compare(draw(ramp(scale, true)), plain);
+    EXPECT_LT(lit.share_far_off, 0.005);
+    EXPECT_LT(lit.largest, 128);
   }
 }
 

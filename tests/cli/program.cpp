@@ -103,7 +103,9 @@ void ProgramOnBackend::SetUp() {
   backend = GetParam();
   if (backend == "cpu") return;
   static const std::string why_not_cuda = Renderer().device().why_not_cuda;
-  if (!why_not_cuda.empty()) GTEST_SKIP() << why_not_cuda;
+  if (why_not_cuda.empty()) return;
+  ASSERT_EQ(std::getenv("VOLRENDER_REQUIRE_CUDA"), nullptr) << why_not_cuda;
+  GTEST_SKIP() << why_not_cuda;
 }
 
 INSTANTIATE_TEST_SUITE_P(Backends, ProgramOnBackend, testing::Values("cpu", "cuda"),

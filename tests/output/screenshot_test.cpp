@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <set>
 
 #include "renderer/backend/variants.hpp"
@@ -53,8 +54,9 @@ TEST_P(Screenshot, OnTheCpu) {
 
 TEST_P(Screenshot, OnCuda) {
   Renderer renderer;
-  if (renderer.device().backend != Backend::cuda) GTEST_SKIP() << renderer.device().why_not_cuda;
-  check(renderer);
+  if (renderer.device().backend == Backend::cuda) return check(renderer);
+  ASSERT_EQ(std::getenv("VOLRENDER_REQUIRE_CUDA"), nullptr) << renderer.device().why_not_cuda;
+  GTEST_SKIP() << renderer.device().why_not_cuda;
 }
 
 INSTANTIATE_TEST_SUITE_P(Scenes, Screenshot, testing::ValuesIn(scene_names()),
