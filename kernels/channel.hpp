@@ -54,10 +54,7 @@ struct Channel {
   /// Optional gradients in march space, in xyz. In snorm16x4, w holds the value, so that one fetch gives
   /// both.
   Texture gradients;
-  bool uses_packed_value =
-      false;                   ///< Otherwise fast steps fetch the value, and the gradient only where it shows
-  ToLevel packed_to_level;     ///< For that w where it is used; otherwise the same as `to_level`
-  float clear_below = -3e38f;  ///< No level up to this one has extinction
+  ToLevel packed_to_level;                 ///< For that w; otherwise the same as `to_level`
   float gradient_scale = 1.0f;             ///< From `gradients` to levels per step
   glm::mat3 difference_to_gradient{1.0f};  ///< From central differences of `values` to levels per step
 
@@ -67,6 +64,8 @@ struct Channel {
   TransferCurve curve;
   /// Whether point samples of the table would miss or band features, so that steps integrate the curve.
   bool sharp = false;
+  /// Whether it is clear up to the texel of level 0 and dense soon after, so that few fine steps show.
+  bool has_surfaces = false;
 
   /// Extinction is multiplied by saturate(|gradient| * scale + offset), unless the scale is 0.
   float gradient_opacity_scale = 0.0f;

@@ -62,7 +62,7 @@ VOLRENDER_INLINE Real gradient_opacity(const Channel& channel, const Vec3& gradi
 
 VOLRENDER_INLINE Medium classify(const TableEntry* entries, int entry_count, Real level) {
   const Real inside = saturate(level);
-  const Int index = whole_product(inside, static_cast<float>(entry_count));
+  const Int index = whole_product(inside, entry_count);
   const Vec4 at_zero = gather_vec4(&entries->at_zero.x, index, 2);
   const Vec4 slope = gather_vec4(&entries->slope.x, index, 2);
   return {at_zero.xyz + slope.xyz * inside, max(at_zero.w + slope.w * inside, 0.0f)};

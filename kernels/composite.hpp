@@ -9,6 +9,7 @@ template <class Shader, Style style, bool mixed>
 class Composite : public IntegratorBase {
  public:
   static constexpr bool has_fast_step = !mixed && !Shader::has_stars;
+  static constexpr bool can_sift = has_fast_step;
   static constexpr bool uses_faces = Shader::uses_gradient;
 
   VOLRENDER_INLINE explicit Composite(const Tracing& tracing) : tracing_(tracing) {}
@@ -29,27 +30,30 @@ class Composite : public IntegratorBase {
     return needs;
   }
 
+  VOLRENDER_INLINE bool sifts() const { return tracing_.params.channels[0].has_surfaces; }
+
+  VOLRENDER_INLINE Mask shows(float t) const {
+    const Channel& channel = tracing_.params.channels[0];
+    return sample(channel.values, tracing_.ray.voxel_at(t)) > channel.to_level.zero;
+  }
+
   /// Free of branches on a GPU, so that the fetches of unrolled copies are all issued before any is used.
-  VOLRENDER_SHARED void step(float t, float length) {
+  VOLRENDER_SHARED void step(Real t, float length, Mask wanted = everywhere(true)) {
     const Channel& channel = tracing_.params.channels[0];
     const Vec3 voxel = tracing_.ray.voxel_at(t);
     Vec3 gradient(0.0f);
     const Level level = [&] {
       if constexpr (Shader::uses_gradient && has_texture_units) {
-        const bool packed = channel.uses_packed_value;
-        Vec4 texel{Vec3(0.0f), 0.0f};
-        const Real value = packed ? 0.0f : sample(channel.values, voxel);
-        if (some(everywhere(packed) || level_of(value, channel.to_level) > channel.clear_below)) {
-          texel = sample4(channel.gradients, voxel);
-        }
+        const Vec4 texel = sample4(channel.gradients, voxel);
         gradient = texel.xyz;
-        return Level(packed ? texel.w : value, channel.packed_to_level);
+        const bool holds_value = channel.gradients.format == TexelFormat::snorm16x4;
+        return Level(holds_value ? texel.w : sample(channel.values, voxel), channel.packed_to_level);
       } else {
         return level_at(channel, voxel);
       }
     }();
     const Medium medium = classify(tracing_.table, channel.table.entry_count, level.value);
-    const Mask counts = alive() && level.exists;
+    const Mask counts = wanted && alive() && level.exists;
     if constexpr (!has_texture_units) {
       if (!some(counts && medium.extinction > 0.0f)) return;
       if constexpr (Shader::uses_gradient) gradient = gradient_at<true>(channel, voxel, extra_fetches);

@@ -27,6 +27,7 @@ struct Tracing {
 /// The defaults of what an integrator tells the marcher about itself.
 struct IntegratorBase {
   static constexpr bool has_fast_step = true;
+  static constexpr bool can_sift = false;  ///< Whether it has sifts() and shows(t)
   static constexpr bool uses_faces = false;
   static constexpr bool is_extremum = false;
 

@@ -48,10 +48,16 @@ VOLRENDER_INLINE int lowest(Int value) {
 
 VOLRENDER_INLINE int trailing_zeros(std::uint32_t bits) { return __clz(static_cast<int>(__brev(bits))); }
 VOLRENDER_INLINE int count_ones(std::uint32_t bits) { return __popc(bits); }
-/// The whole part of a small, positive product. A conversion would go through a unit a quarter as fast.
-VOLRENDER_INLINE Int whole_product(Real a, Real b) {
-  return __float_as_int(__fmaf_rd(a, b, 0x1p23f)) - 0x4b000000;
+VOLRENDER_INLINE Int highest_bit(Int bits) { return 31 - __clz(bits); }
+
+/// The whole part of a product that is not negative. An integer's bits are also a denormal float, so one
+/// multiplication does it; a conversion would go through a unit an eighth as fast.
+VOLRENDER_INLINE Int whole_product(Real fraction, int count) {
+  float product = 0.0f;
+  asm("mul.rm.f32 %0, %1, %2;" : "=f"(product) : "f"(fraction), "f"(__int_as_float(count)));
+  return __float_as_int(product);
 }
+
 VOLRENDER_INLINE Real min(Real a, Real b) { return fminf(a, b); }
 VOLRENDER_INLINE Real max(Real a, Real b) { return fmaxf(a, b); }
 VOLRENDER_INLINE Real saturate(Real x) { return __saturatef(x); }
@@ -68,7 +74,10 @@ inline bool any(Mask mask) { return mask; }
 inline int lowest(Int value) { return value; }
 inline int trailing_zeros(std::uint32_t bits) { return std::countr_zero(bits); }
 inline int count_ones(std::uint32_t bits) { return std::popcount(bits); }
-inline Int whole_product(Real a, Real b) { return static_cast<int>(a * b); }
+inline Int highest_bit(Int bits) { return 31 - std::countl_zero(static_cast<unsigned>(bits)); }
+inline Int whole_product(Real fraction, int count) {
+  return static_cast<int>(fraction * static_cast<float>(count));
+}
 inline Real min(Real a, Real b) { return a < b ? a : b; }
 inline Real max(Real a, Real b) { return a > b ? a : b; }
 inline Real saturate(Real x) { return min(max(x, 0.0f), 1.0f); }
@@ -101,6 +110,7 @@ VOLRENDER_INLINE Int to_int(Real x) { return static_cast<int>(x); }
 VOLRENDER_INLINE Int shift_right(Int bits, Int count) {
   return static_cast<int>(static_cast<unsigned>(bits) >> count);
 }
+VOLRENDER_INLINE Int shift_left(Int bits, Int count) { return bits << (count & 31); }
 VOLRENDER_INLINE Real to_real(Int x) { return static_cast<float>(x); }
 
 VOLRENDER_INLINE Real gather(const float* array, Int index) { return array[index]; }

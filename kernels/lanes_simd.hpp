@@ -106,9 +106,15 @@ VOLRENDER_SHARED Real exp2(Real x) { return hn::Exp(reals, (max(x, -100.0f) * 0.
 VOLRENDER_SHARED Real log2(Real x) { return Real(hn::Log(reals, x.raw)) * 1.44269504f; }
 VOLRENDER_SHARED Real atan(Real x) { return hn::Atan(reals, x.raw); }
 VOLRENDER_INLINE Int to_int(Real x) { return hn::ConvertTo(ints, x.raw); }
-VOLRENDER_INLINE Int whole_product(Real a, Real b) { return to_int(a * b); }
+VOLRENDER_INLINE Int whole_product(Real fraction, int count) {
+  return to_int(fraction * static_cast<float>(count));
+}
 VOLRENDER_INLINE Real to_real(Int x) { return hn::ConvertTo(reals, x.raw); }
 VOLRENDER_INLINE Real from_bits(Int bits) { return hn::BitCast(reals, bits.raw); }
+
+/// Of up to 24 bits.
+VOLRENDER_INLINE Int highest_bit(Int bits) { return (Int(hn::BitCast(ints, to_real(bits).raw)) >> 23) - 127; }
+VOLRENDER_INLINE Int shift_left(Int bits, Int count) { return hn::Shl(bits.raw, (count & 31).raw); }
 
 VOLRENDER_INLINE Int shift_right(Int bits, Int count) {
   return hn::BitCast(ints, hn::Shr(hn::BitCast(words, bits.raw), hn::BitCast(words, count.raw)));

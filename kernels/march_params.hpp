@@ -22,6 +22,8 @@ struct Affine {
   glm::vec3 offset{0.0f};
 };
 
+inline constexpr int most_slab_steps = 24;
+
 /// The ray of pixel (x, y) starts at origin * (x, y, 1) and runs along direction * (x, y, 1).
 struct View {
   glm::mat3 origin{0.0f};

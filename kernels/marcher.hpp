@@ -89,6 +89,24 @@ struct Marcher {
     march({slab * params.view.slab_steps, 1, params.view.slab_steps, any(integrator.needs(beam, slab).care)});
   }
 
+  /// Near a surface most samples are clear, and neighbouring rays reach it at different steps. A cheap pass
+  /// marks the samples that show; then each ray goes through its own, so that the lanes are busy at the same
+  /// time.
+  VOLRENDER_INLINE void sift(float begin, int count) {
+    Int showing = 0;
+    float t = begin - 0.5f;
+    VOLRENDER_REPEAT(style, factor, count,
+                     showing = showing + showing + select(integrator.shows(t += 1.0f), Int(1), Int(0));)
+    VOLRENDER_ROLLED
+    while (some(showing > 0 && integrator.alive())) {
+      const Int bit = max(highest_bit(showing), Int(0));
+      const Mask wanted = showing > 0;
+      integrator.extra_fetches = select(wanted, integrator.extra_fetches + 1.0f, integrator.extra_fetches);
+      integrator.step(t - to_real(bit), 1.0f, wanted);
+      showing = showing & (shift_left(Int(1), bit) - 1);
+    }
+  }
+
   VOLRENDER_INLINE void march(const Segment& segment) {
     if (!some(integrator.alive())) return;
     const int count = segment.count;
@@ -97,6 +115,10 @@ struct Marcher {
     samples = select(integrator.alive(), samples + static_cast<float>(count), samples);
     if constexpr (Integrator::has_fast_step) {
       if (!segment.careful) {
+        if constexpr (Integrator::can_sift) {
+          if (segment.stride == 1 && count <= most_slab_steps && integrator.sifts())
+            return sift(begin, count);
+        }
         float t = begin - 0.5f * length;
         integrator.begin_at(begin);
         VOLRENDER_REPEAT(style, factor, count, integrator.step(t += length, length);)

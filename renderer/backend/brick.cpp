@@ -41,13 +41,7 @@ Channel Brick::channel(const Media& media, const MarchSpace& space, int i) const
   channel.gradients = *gradients_[i].texture;
   channel.gradient_scale =
       static_cast<float>(space.step() * channel.to_level.scale / media[i].gradient_plan().scale);
-  // Rays that end at a surface see few of their samples, and values alone take a quarter of the cache.
-  constexpr double surface_halvings = 0.25;
-  const bool has_surfaces =
-      channel.clear_below == 0.0f && media[i].curve().densest() > surface_halvings * space.step();
-  channel.uses_packed_value = channel.gradients.format == TexelFormat::snorm16x4 && !has_surfaces;
-  if (getenv("PACK")) channel.uses_packed_value = atoi(getenv("PACK"));
-  if (channel.uses_packed_value) {
+  if (channel.gradients.format == TexelFormat::snorm16x4) {
     channel.packed_to_level = {2.0f * channel.to_level.zero - 1.0f, 0.5f * channel.to_level.scale};
   }
   return channel;

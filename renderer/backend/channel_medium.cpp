@@ -90,7 +90,10 @@ ChannelMedium::ChannelMedium(Device& device, const MediumSettings& settings, con
   channel_.to_level = texels_to_levels(curve_.values, survey.field.rescale, texels);
   channel_.difference_to_gradient =
       differences_to_gradient(geometry) * (space.step() * channel_.to_level.scale);
-  if (curve_.knots.front().medium.w == 0.0) channel_.clear_below = 0.0f;
+  constexpr double surface_halvings = 0.1;
+  channel_.has_surfaces =
+      channel_.to_level.scale > 0.0f && curve_.at(0.0).w == 0.0 && curve_.at(0.25).w > surface_halvings;
+  if (getenv("SIFT")) channel_.has_surfaces = atoi(getenv("SIFT"));
   channel_.steepest_difference = steepest_difference(channel_.to_level.scale);
   gradient_plan_ =
       plan_gradients(survey, texels, geometry, std::abs(1.0 / (channel_.to_level.scale * texels.scale)));

@@ -91,7 +91,8 @@ View view_of(const Scene& scene, const MarchSpace& space, const PixelRegion& reg
   view.reach_growth = rates * (growth / cell_edge);
 
   const double slab_voxels = std::min(2.0 * cell_edge, cell_edge + 2.0);
-  view.slab_steps = 4 * static_cast<int>(std::clamp(slab_voxels / largest(rates) / 4.0 + 0.01, 1.0, 16.0));
+  view.slab_steps =
+      4 * static_cast<int>(std::clamp(slab_voxels / largest(rates) / 4.0 + 0.01, 1.0, most_slab_steps / 4.0));
   if (getenv("SLAB")) view.slab_steps = atoi(getenv("SLAB"));
 
   return view;
