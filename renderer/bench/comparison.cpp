@@ -40,20 +40,30 @@ std::optional<double> speedup(const VariantResult& result, const VariantResult* 
   return other->timing.mean_ms / result.timing.mean_ms;
 }
 
+double percent_of(const TextureLimit& limit, const VariantResult& result) {
+  const Work& work = result.work;
+  const double least_seconds = (work.fetches - work.table_fetches) / limit.volume_fetches_per_second +
+                               work.table_fetches / limit.table_fetches_per_second;
+  return 100.0 * least_seconds / (result.timing.mean_ms / 1000.0);
+}
+
+std::string why_unrolling_matters(double percent_of_limit) {
+  return fmt::format(
+      "The fastest variant uses {:.0f}% of the texture limit, so {}.", percent_of_limit,
+      percent_of_limit >= 75.0
+          ? "the texture units set its pace, and unrolling cannot gain much"
+          : "its time goes to arithmetic and to waiting for fetches. Unrolling saves the loop's own "
+            "instructions, and lets several fetches be under way at once");
+}
+
 Row work_entries(const VariantResult& result, const std::optional<TextureLimit>& limit) {
   const Work& work = result.work;
   const double seconds = result.timing.mean_ms / 1000.0;
-  Value share;
-  if (limit) {
-    const double least_seconds = (work.fetches - work.table_fetches) / limit->volume_fetches_per_second +
-                                 work.table_fetches / limit->table_fetches_per_second;
-    share = 100.0 * least_seconds / seconds;
-  }
   return {{"samples_per_frame", "", work.samples},
           {"fetches_per_frame", "", work.fetches},
           {"gigasamples_per_second", "Gsamples/s", work.samples / seconds / 1e9},
           {"gigafetches_per_second", "Gfetches/s", work.fetches / seconds / 1e9},
-          {"texture_limit_percent", "% of limit", share}};
+          {"texture_limit_percent", "% of limit", limit ? Value(percent_of(*limit, result)) : Value()}};
 }
 
 Row kernel_entries(const std::optional<KernelInfo>& kernel) {
@@ -167,6 +177,9 @@ void report_variants(Report& report, const Scene& scene, std::span<const Variant
   }
 #endif
 
+  if (limit && find_style(results, Style::rolled) != nullptr) {
+    report.notes.push_back(why_unrolling_matters(percent_of(*limit, fastest_of(results))));
+  }
   if (find_style(results, Style::baseline) != nullptr) {
     report.notes.emplace_back("Pixel difference: the largest from baseline in the first view, of 255.");
   }

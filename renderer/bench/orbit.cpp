@@ -39,7 +39,7 @@ FrameStats Orbit::draw(const DrawOptions& options, int view) const {
   Scene turned = scene;
   turned.camera = orbit(scene.camera, 360.0 * view / views);
 #if VOLRENDER_HAS_CUDA
-  const ProfilerRange range(fmt::format("{}, view {}", label_of(options.variant), view + 1));
+  const ProfilerRange range(fmt::format("{} view {}", label_of(options.variant), view + 1));
 #endif
   return renderer.draw(volume, turned, options);
 }
