@@ -3,6 +3,7 @@
 
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 build=$(cd "$root" && realpath -m "${VOLRENDER_BUILD:-build}")
+parallel=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 say() { printf '%s\n' "$*" >&2; }
 fail() {
@@ -38,6 +39,8 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends --no-remove "${missing[@]}" </dev/null >&2 ||
     fail "The packages could not be installed. As root, run: apt-get install ${missing[*]}"
+  # So that CMake looks again for what is optional.
+  touch --no-create "$build/CMakeCache.txt"
 }
 
 lacks_cuda() { grep -qs '^CMAKE_CUDA_COMPILER:.*NOTFOUND' "$build/CMakeCache.txt"; }
@@ -62,6 +65,6 @@ build_target() {
     flock 9
     configure "${@:2}"
     if [[ -f $build/build.ninja && $(ninja -C "$build" -n "$1") == *"no work to do"* ]]; then exit; fi
-    cmake --build "$build" --target "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2
+    cmake --build "$build" --target "$1" --parallel "$parallel" >&2
   ) 9>"$build/.lock" </dev/null
 }
