@@ -8,18 +8,27 @@
 namespace volrender {
 namespace {
 
+/// One of `parts` equal parts of 0..count starts here.
+std::size_t part_start(std::size_t count, std::size_t parts, std::size_t part) {
+  return count / parts * part + count % parts * part / parts;
+}
+
 /// Visits one offset in each of up to `most` equal parts of 0..count. The place within a part is random, as a
-/// fixed stride would keep hitting the same columns. A huge field is visited in short runs, as each new place
-/// in a mapped file costs a read from disk.
+/// fixed stride would keep hitting the same columns. Of a large field only some windows count, since
+/// scattered samples would bring all of a mapped file from disk.
 template <class Visit>
 void for_each_sample(std::size_t count, std::size_t most, Visit visit) {
   std::mt19937_64 random;
-  const std::size_t run = count > std::size_t{1} << 30 && most < count / 64 ? 32 : 1;
-  const std::size_t parts = (std::min(count, most) + run - 1) / run;
-  const auto start = [&](std::size_t part) { return count / parts * part + count % parts * part / parts; };
-  for (std::size_t part = 0; part < parts; ++part) {
-    const std::size_t first = start(part) + random() % (start(part + 1) - start(part) - run + 1);
-    for (std::size_t offset = first; offset < first + run; ++offset) visit(offset);
+  const auto place = [&random](std::size_t total, std::size_t parts, std::size_t part, std::size_t length) {
+    const std::size_t start = part_start(total, parts, part);
+    return start + random() % (part_start(total, parts, part + 1) - start - length + 1);
+  };
+  const std::size_t windows = count > std::size_t{1} << 27 ? 32 : 1;
+  const std::size_t length = windows > 1 ? std::size_t{1} << 19 : count;
+  const std::size_t samples = std::min(length, (most + windows - 1) / windows);
+  for (std::size_t window = 0; window < windows; ++window) {
+    const std::size_t start = place(count, windows, window, length);
+    for (std::size_t sample = 0; sample < samples; ++sample) visit(start + place(length, samples, sample, 1));
   }
 }
 

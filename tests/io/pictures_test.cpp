@@ -52,8 +52,10 @@ float alpha_at(const Pixels& pixels, int right, int up) {
 float largest_difference(const Pixels& a, const Pixels& b) {
   float largest = 0.0F;
   for (std::size_t i = 0; i < a.size(); ++i) {
-    const float difference = glm::distance(a[i], b[i]);
-    largest = std::isnan(difference) ? INFINITY : std::max(largest, difference);
+    for (int channel = 0; channel < 4; ++channel) {
+      const float difference = std::abs(a[i][channel] - b[i][channel]);
+      largest = std::isnan(difference) ? INFINITY : std::max(largest, difference);
+    }
   }
   return largest;
 }

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <cstring>
 #include <numeric>
 
 #include <gmock/gmock.h>
@@ -80,6 +81,13 @@ TEST(Distribution, SamplesALargeFieldEvenly) {
   const Distribution distribution(volume.field(), 1000);
   EXPECT_EQ(distribution.values().size(), 1000);
   EXPECT_NEAR(distribution.percentile(25), 250'000, 2000);
+}
+
+TEST(Distribution, SamplesAHugeFieldFromEndToEnd) {
+  std::vector<std::uint8_t> values(std::size_t{1024} * 1024 * 160);
+  std::memset(&values[values.size() / 4 * 3], 9, values.size() / 4);
+  const Volume volume = make_volume({1024, 1024, 160}, std::move(values));
+  EXPECT_THAT(Distribution(volume.field()).histogram(2, 0, 9), ElementsAre(0.75F, 0.25F));
 }
 
 TEST(Labels, AreFlatRegionsAndNotRamps) {
