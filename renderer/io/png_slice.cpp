@@ -25,6 +25,7 @@ class PngReader {
       auto* stream = static_cast<Stream*>(png_get_io_ptr(png));
       if (stream->read(reinterpret_cast<std::byte*>(bytes), count) < count) png_error(png, "it ends early");
     });
+    png_set_option(png_, PNG_IGNORE_ADLER32, PNG_OPTION_ON);  // Each chunk has a CRC as well
     png_read_info(png_, info_);
     if (png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE) png_set_palette_to_rgb(png_);
     png_set_packing(png_);
