@@ -32,8 +32,11 @@ class Nebula : public IntegratorBase {
     const Real clearance = sqrt(nearest_squared) - beam.radius_at(t);
     const Mask near = clearance < params.stars.near_distance;
     const Needs dust = demands_near(beam, slab);
-    return {dust.samples, dust.medium || clearance < 4.0f * params.stars.near_distance, dust.fine || near,
-            dust.care || near || everywhere(params.always_careful)};
+    const Mask care = dust.care || near || everywhere(params.always_careful);
+    const Mask follows_dust = care || everywhere(!shares_light());
+    return {dust.samples,
+            dust.fine || (dust.medium && follows_dust) || clearance < 4.0f * params.stars.near_distance,
+            (dust.fine && follows_dust) || near, care};
   }
 
   VOLRENDER_SHARED void step(float t, float length) { scatter<false>(alive(), t, length); }
@@ -55,6 +58,31 @@ class Nebula : public IntegratorBase {
   }
 
  private:
+  /// Where the shadow grid is much coarser than the steps, the light is smooth even if the dust is not. A
+  /// long stride then takes several samples of the dust, and runs the star loop once for them all.
+  VOLRENDER_INLINE bool shares_light() const { return tracing_.params.stars.shadow_cell > 3.0f; }
+
+  VOLRENDER_INLINE Real extinction_at(const Vec3& voxel) const {
+    const Real level = level_at(tracing_.params.channels[0], voxel).value;
+    return select(level > 0.0f && level <= huge, level * tracing_.params.dust.extinction, 0.0f);
+  }
+
+  /// The mean over a stride. It moves `t` from the middle to the centre of what the eye sees of the dust.
+  VOLRENDER_INLINE Real extinction_over(Real& t, Real length) const {
+    Real total = 0.0f, seen = 1e-30f, moment = 0.0f, passing = 1.0f;
+    VOLRENDER_UNROLL(4)
+    for (int i = 0; i < 4; ++i) {
+      const float offset = 0.25f * static_cast<float>(i) - 0.375f;
+      const Real extinction = extinction_at(tracing_.ray.voxel_at(t + offset * length));
+      total = total + extinction;
+      seen = seen + extinction * passing;
+      moment = moment + extinction * passing * offset;
+      passing = passing * saturate(1.0f - 0.15f * length * extinction);
+    }
+    t = t + length * moment / seen;
+    return 0.25f * total;
+  }
+
   /// The mean of 1 / r^2 over a step. Its value at the middle would sparkle as steps slide past the star.
   VOLRENDER_SHARED static Real mean_inverse_square(const StarSample& star, const Vec3& view, Real length) {
     const Real distance = 1.0f / star.inverse_distance;
@@ -79,12 +107,17 @@ class Nebula : public IntegratorBase {
     const MarchParams& params = tracing_.params;
     const Ray& ray = tracing_.ray;
     const Vec3 voxel = ray.voxel_at(t);
-    const Real level =
-        level_at(params.channels[0], careful && params.nearest ? nearest_center(voxel) : voxel).value;
-    const Mask dusty = live && level > 0.0f && level <= huge;
+    Real extinction;
+    if (!careful && shares_light()) {
+      extinction = extinction_over(t, length);
+      extra_fetches = extra_fetches + 3.0f;
+    } else {
+      extinction = extinction_at(careful && params.nearest ? nearest_center(voxel) : voxel);
+    }
+    const Mask dusty = live && extinction > 0.0f;
     if (!some(dusty)) return;
 
-    const Real extinction = select(dusty, level * params.dust.extinction, 0.0f);
+    extinction = select(dusty, extinction, 0.0f);
     const Vec3 reddening(params.dust.reddening);
     const Scatter<is_plain(style)> phase(params.stars, extinction, reddening);
     const Vec3 point = ray.at(t);

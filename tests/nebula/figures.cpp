@@ -61,6 +61,11 @@ void print_times(Renderer& renderer, Problem nebula) {
     move_ms += stats.prepare_ms / views;
   }
   fmt::print("\n  a frame {:.2f} ms, and {:.2f} ms more when a star moves\n", frame_ms, move_ms);
+  if (is_traced(nebula.scene)) return;
+  fmt::print(
+      "  {:.1f} dB from the baseline\n",
+      covered_psnr_db(nebula.scene, linear_frame(renderer, nebula.volume, nebula.scene),
+                      linear_frame(renderer, nebula.volume, nebula.scene, {.variant = {Style::baseline}})));
 }
 
 void print_convergence(Renderer& renderer, const std::filesystem::path& path) {

@@ -5,6 +5,7 @@
 #include <glm/glm.hpp>
 
 #include "renderer/backend/variants.hpp"
+#include "renderer/io/dust_cloud.hpp"
 #include "tests/nebula/benchmarks.hpp"
 #include "tests/support/backends.hpp"
 
@@ -94,6 +95,18 @@ TEST_P(NebulaFrames, EveryVariantMatchesTheBaselineWith64Stars) {
           << label_of(variant);
     }
   }
+}
+
+TEST_P(NebulaFrames, LongStridesThroughTurbulentDustMatchTheBaseline) {
+  Problem cloud = small_nebula(Method::single);
+  cloud.volume =
+      std::make_shared<Volume>(io::generate_dust({.size = 64, .cavities = {{{0.3f, 0.2f, 0.1f}, 0.3f}}}));
+  cloud.scene.dust.extinction = 4.0;
+  cloud.scene.exposure = 100.0;
+  cloud.scene.step = 0.25;  // Four to a cell of the shadow grid
+  cloud.scene.size = {64, 64};
+  EXPECT_GT(psnr_db(cloud.scene, draw(cloud.volume, cloud.scene), draw(cloud.volume, cloud.scene, baseline)),
+            same_quality_db);
 }
 
 TEST_P(NebulaFrames, StayFiniteWithAStarOnASampleAndInEveryExtreme) {
