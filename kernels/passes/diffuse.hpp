@@ -125,7 +125,7 @@ class Photon {
     const Vec3 passing = exp2(Vec3(job_.reddening) * (-0.5f * (track.first_depth + last_depth)));
     const Vec3 amount = reweighted(passing) * track.length + Vec3(random_());  // Rounded without bias
     std::uint32_t* const tallies =
-        job_.tallies + track.cell * tallies_per_cell + 3 * direction_bin(direction_);
+        job_.tallies + track.cell * tallies_per_cell + std::size_t{3} * direction_bin(direction_);
     add(tallies[0], amount.x);
     add(tallies[1], amount.y);
     add(tallies[2], amount.z);

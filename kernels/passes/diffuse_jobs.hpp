@@ -9,7 +9,7 @@ namespace volrender {
 
 /// Directions are sorted by the faces of a cube, each cut 3 by 3.
 inline constexpr int direction_bins = 54;
-inline constexpr int tallies_per_cell = 3 * direction_bins;
+inline constexpr std::size_t tallies_per_cell = std::size_t{3} * direction_bins;
 
 /// Items are rows of `width`.
 struct ClearJob {

@@ -123,9 +123,11 @@ VOLRENDER_INLINE PickedStar pick_star(const TraceJob& job, const Vertex& vertex,
   for (int i = 0; i < job.star_count; ++i) total += promise(job.stars[i]);
   int index = -1;
   float own = 0.0f;
+  float left = fraction * total;
   VOLRENDER_ROLLED
-  for (float left = fraction * total; left >= 0.0f && index + 1 < job.star_count; left -= own) {
+  while (left >= 0.0f && index + 1 < job.star_count) {
     own = promise(job.stars[++index]);
+    left -= own;
   }
   return {index, own > 0.0f ? total / own : 0.0f};
 }

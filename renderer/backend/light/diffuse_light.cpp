@@ -111,7 +111,7 @@ void DiffuseLight::follow_photons(const Scene& scene, const LightField& field, i
     sources.back().weight = emitter.power / (rows_of(emitter) * heaviest) * (tally_per_cell / edge);
   }
   const Buffer<PhotonSource> on_device = device_.copy_of(sources);
-  const int width = cells.x * tallies_per_cell;
+  const int width = cells.x * static_cast<int>(tallies_per_cell);
   device_.run(Pass{ClearJob{tallies_.get(), width}}, {width, cells.y * cells.z, 1});
   device_.run(Pass{PhotonJob{field.grid, job_.from_cells, cells, static_cast<float>(0.5 * edge),
                              params.dust.reddening, params.dust.albedo, static_cast<float>(scene.dust.g),
