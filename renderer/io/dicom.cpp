@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 
 #include "renderer/io/fail.hpp"
 #include "renderer/io/formats.hpp"
@@ -19,6 +20,7 @@ std::vector<fs::path> dicom_files_in(const fs::path& folder, int depth) {
   std::vector<fs::path> files = list_files(folder, depth);
   std::erase_if(files, [](const fs::path& path) {
     const std::string extension = lower_case(path.extension().string());
+    if (lower_case(path.filename().string()).starts_with("dicomdir")) return true;  // Only an index
     if (is_one_of(extension, ".dcm .dicom .ima")) return false;
     if (is_one_of(extension, ".png .tif .tiff .raw")) return true;
     return !starts_like_dicom(in_file(path, [&] { return File(path).head(1024); }));
@@ -129,7 +131,22 @@ std::optional<Volume> read_dicom(const fs::path& path, const ReadOptions& option
 
   Volume volume;
   volume.format = "DICOM";
-  DicomSeries series = choose(group_into_series(frames), options.series, named, volume.notes);
+  // A file that cannot be read matters only to its own series.
+  const auto readable =
+      std::ranges::stable_partition(frames, [](const DicomFrame& frame) { return frame.problem[0] != '\0'; });
+  DicomSeries series;
+  if (!readable.empty())
+    series =
+        choose(group_into_series({readable.begin(), readable.end()}), options.series, named, volume.notes);
+  for (const DicomFrame& frame : std::span(frames.begin(), readable.begin())) {
+    if (!series.empty() && frame.series_uid != series[0].series_uid && frame.file != named) continue;
+    in_file(frame.file == named ? fs::path() : files[frame.file], [&] { fail("{}", frame.problem.data()); });
+  }
+  if (readable.size() < frames.size()) {
+    volume.notes.push_back(fmt::format("files of other series cannot be read ({}), such as {}",
+                                       frames.size() - readable.size(),
+                                       printable(files[frames[0].file].string(), 200)));
+  }
   std::ranges::for_each(series, require_supported);
   volume.modality = parse_modality(series[0].modality.data());
   const std::vector<double> places = arrange(series, volume);

@@ -19,6 +19,7 @@ struct DicomFrame {
   double instance_number = 0.0;
   double time_order = 0.0;  ///< Orders images of the same place
   bool mosaic = false;
+  std::array<char, 160> problem{};  ///< If set, the file cannot be read, and only its series is known
 
   SliceFormat format;
   int bits_stored = 0;

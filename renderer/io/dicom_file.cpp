@@ -128,14 +128,7 @@ bool is_at_pixels(const File& file, std::size_t offset, const gdcm::TransferSynt
   return before.starts_with(tag) || before.substr(4, 4) == tag;
 }
 
-}  // namespace
-
-std::vector<DicomFrame> read_dicom_header(const fs::path& path) {
-  const File file(path);
-  std::ifstream stream(path, std::ios::binary);
-  gdcm::Reader reader;
-  reader.SetStream(stream);
-  if (!reader.ReadUpToTag(pixel_data, {pixel_data})) fail("the DICOM header is cut short or corrupt");
+std::vector<DicomFrame> frames_of(const File& file, const gdcm::Reader& reader) {
   const gdcm::TransferSyntax& syntax = reader.GetFile().GetHeader().GetDataSetTransferSyntax();
   const Elements top(reader.GetFile().GetDataSet());
   DicomFrame common;
@@ -184,6 +177,26 @@ std::vector<DicomFrame> read_dicom_header(const fs::path& path) {
     read_placement(top.item(0x52009230, index), true, frame);
   }
   return frames;
+}
+
+}  // namespace
+
+std::vector<DicomFrame> read_dicom_header(const fs::path& path) {
+  const File file(path);
+  std::ifstream stream(path, std::ios::binary);
+  gdcm::Reader reader;
+  reader.SetStream(stream);
+  if (!reader.ReadUpToTag(pixel_data, {pixel_data})) fail("the DICOM header is cut short or corrupt");
+  try {
+    return frames_of(file, reader);
+  } catch (const Error& error) {
+    const Elements top(reader.GetFile().GetDataSet());
+    DicomFrame frame{.series_uid = top.text(0x0020000e)};
+    // The series is certain only if the file goes on after naming it.
+    if (frame.series_uid[0] == '\0' || top.bytes(0x00200011).empty()) throw;
+    std::string_view(error.what()).copy(frame.problem.data(), frame.problem.size() - 1);
+    return {frame};
+  }
 }
 
 }  // namespace volrender::io

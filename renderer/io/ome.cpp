@@ -87,13 +87,18 @@ TiffStack read_ome(TiffFile& file, const std::string& xml) {
 
   const SliceFormat format = file.page().format;
   const std::string letters = dimension_order(pixels);
-  const bool flat = integer(pixels, "SizeZ", 1) == 1;  // A film is then shown as a stack
+  // With no depth, a film is shown as a stack, and so are the many channels that tifffile makes of a bare
+  // array.
+  const bool many_channels =
+      integer(pixels, "SizeT", 1) == 1 && integer(pixels, "SizeC", 1) / format.samples > 4;
+  const char depth = integer(pixels, "SizeZ", 1) != 1 ? 'Z' : many_channels ? 'C' : 'T';
   Shape shape;
   for (const char letter : letters) {
     const long long size = integer(pixels, std::string("Size") + letter, 1);
-    shape.emplace_back(letter == 'C'             ? Axis::channel
-                       : (letter == 'Z') != flat ? Axis::z
-                                                 : Axis::frame,
+    const char role = letter == 'Z' ? depth : letter;
+    shape.emplace_back(letter == depth ? Axis::z
+                       : role == 'C'   ? Axis::channel
+                                       : Axis::frame,
                        letter == 'C' ? std::max(size / format.samples, 1LL) : size);
   }
   TiffStack stack{stack_layout(format, shape)};

@@ -38,7 +38,8 @@ Shape imagej_shape(std::string_view description, long long pages, int samples) {
 }
 
 /// The axes across pages from tifffile's description, {"shape": [2, 30, 64, 64], "axes": "CZYX"}.
-Shape described_shape(std::string_view description, const SliceFormat& format, long long pages) {
+Shape described_shape(std::string_view description, const SliceFormat& format,
+                      std::optional<long long> listed) {
   const auto between = [&](std::string_view start, char end) {
     const std::size_t found = description.find(start);
     const std::string_view rest =
@@ -50,9 +51,9 @@ Shape described_shape(std::string_view description, const SliceFormat& format, l
   std::vector<long long> extents{format.width, format.height};
   Shape named;
   long long count = 1;
-  for (std::size_t i = 0; i < words.size() && count < pages; ++i) {
+  for (std::size_t i = 0; i < words.size() && (listed ? count < *listed : i + 2 < words.size()); ++i) {
     const long long extent = checked_extent(parse_integer(words[i], "the description's shape"));
-    count *= extent;
+    count = checked_extent(count * extent);
     extents.insert(extents.begin() + 2, extent);
     const char letter = i < letters.size() ? letters[i] : '?';
     if (extent > 1 && is_one_of({&letter, 1}, "Z C T")) {
@@ -64,6 +65,7 @@ Shape described_shape(std::string_view description, const SliceFormat& format, l
     }
   }
   std::erase(extents, 1);
+  const long long pages = listed.value_or(count);
   if (count > pages) return {{Axis::z, count}};  // The caller reports the missing pages
   if (count < pages || extents.size() <= 3) return {{Axis::z, pages}};
   if (named.size() == extents.size() - 2) return named;
@@ -82,14 +84,16 @@ TiffStack read_plain(TiffFile& file, const std::string& description) {
   const bool imagej = is_imagej(description);
   Volume spaced;
   read_tiff_spacing(file, spaced);
-  // Past 4 GB, ImageJ describes only the first image, and the others follow it.
-  const bool one_run = imagej && first.plain_offset &&
-                       (file.is_last_page() || fs::file_size(file.path()) > std::uintmax_t{1} << 32) &&
-                       File(file.path()).head(4).find('+') == std::string::npos;
+  // Past 4 GB, ImageJ describes only the first image, and the others follow it. tifffile can be told to.
+  const bool huge = fs::file_size(file.path()) > std::uintmax_t{1} << 32 &&
+                    File(file.path()).head(4).find('+') == std::string::npos;
+  const bool truncated = description.find("\"truncated\": true") != std::string::npos;
+  const bool one_run = first.plain_offset && (truncated || (imagej && (huge || file.is_last_page())));
   const std::vector<TiffPage> pages = one_run ? std::vector{first} : file.pages();
-  TiffStack stack{
-      stack_layout(first.format, imagej ? imagej_shape(description, std::ssize(pages), first.format.samples)
-                                        : described_shape(description, first.format, std::ssize(pages)))};
+  const Shape shape = imagej ? imagej_shape(description, std::ssize(pages), first.format.samples)
+                             : described_shape(description, first.format,
+                                               one_run ? std::nullopt : std::optional(std::ssize(pages)));
+  TiffStack stack{stack_layout(first.format, shape)};
   Volume& volume = stack.layout.volume;
   volume.format = imagej ? "ImageJ TIFF" : "TIFF";
   volume.geometry = spaced.geometry;

@@ -132,6 +132,15 @@ TEST_F(DicomFolder, NamesADamagedSliceAndDoesNotLeaveItOut) {
   }
 }
 
+TEST_F(DicomFolder, ReadsASeriesBesideOneThatItCannotRead) {
+  write_series(sample);
+  write_series(
+      slice_of(sample, 0), [](Dicom& image, int) { image.erase(0x7fe00010); }, "2", "map");
+  EXPECT_TRUE(same_voxels(read(), sample));
+  EXPECT_THAT(read().notes, ElementsAre(HasSubstr("files of other series cannot be read (1)")));
+  EXPECT_THAT(error_of(folder / "map0"), HasSubstr("ends before its pixel data"));
+}
+
 TEST_F(DicomFolder, PlacesEnhancedFramesByTheirFunctionalGroups) {
   Dicom image = dicom_image(make_volume<std::uint8_t>({2, 1, 3}, {3, 3, 1, 1, 2, 2}));
   image.erase(0x00200032);

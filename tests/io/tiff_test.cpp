@@ -58,6 +58,12 @@ TEST_F(Tiff, FollowsTheOmeDimensionOrder) {
   EXPECT_THAT(volume.channel_names, ElementsAre("DAPI", "GFP"));
 }
 
+TEST_F(Tiff, TakesManyOmeChannelsWithoutDepthForSlices) {
+  const std::string xml =
+      R"(<OME><Image><Pixels DimensionOrder="XYCZT" SizeC="7" SizeZ="1" SizeT="1"/></Image></OME>)";
+  EXPECT_TRUE(same_voxels(load("a.ome.tif", tiff_file(sample, {.description = xml})), sample));
+}
+
 TEST_F(Tiff, GathersAnOmeSetFromItsFiles) {
   const std::string xml = ome_xml(
       "XYZTC",
