@@ -102,7 +102,9 @@ GradientPlan plan_gradients(const FieldSurvey& survey, const TexelPlan& texels, 
   steep = std::min(steep, std::max(64.0 * window, usual)) * texels.scale;
   // In coarse stages, so that few edits of the window need new gradients.
   const int exponent = steep > 0.0 ? std::clamp(std::ilogb(steep) & ~3, -116, 124) : 0;
-  return {TexelFormat::half4, std::ldexp(1.0, 4 - exponent)};
+  // In units of the usual gradient, the halves are rounded alike whatever the scale of the values.
+  const double mantissa = std::isnormal(usual) ? std::ldexp(usual, -std::ilogb(usual)) : 1.0;
+  return {TexelFormat::half4, std::ldexp(1.0, 4 - exponent) / mantissa};
 }
 
 float steepest_difference(double scale) { return static_cast<float>(std::min(1e15 / std::abs(scale), 1e38)); }
