@@ -61,9 +61,9 @@ VOLRENDER_INLINE int demands_of(const CellDemandJob& job, const CellRange& level
   }
   if (levels.low < levels.high) change += densest * job.shading_change;
   // Even where nothing changes, a long stride in dense matter would overshoot the ray's end.
-  constexpr float deepest_stride = 0.25f;
-  const bool fine = change > job.change_limits[1] || 2.0f * densest > deepest_stride;
-  const bool medium = fine || change > job.change_limits[0] || 4.0f * densest > deepest_stride;
+
+  const bool fine = change > job.change_limits[1] || 2.0f * densest > job.deepest_stride;
+  const bool medium = fine || change > job.change_limits[0] || 4.0f * densest > job.deepest_stride;
   return demand_bits(Demand::samples) | (medium ? demand_bits(Demand::medium) : 0) |
          (fine ? demand_bits(Demand::fine) : 0);
 }

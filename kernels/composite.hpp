@@ -9,16 +9,17 @@ template <class Shader, Style style, bool mixed>
 class Composite : public IntegratorBase {
  public:
   static constexpr bool has_fast_step = !mixed && !Shader::has_stars;
-  static constexpr bool can_sift = has_fast_step;
+  static constexpr bool can_sift = has_fast_step && Shader::uses_gradient;
   static constexpr bool uses_faces = Shader::uses_gradient;
 
   VOLRENDER_INLINE explicit Composite(const Tracing& tracing) : tracing_(tracing) {}
 
   VOLRENDER_INLINE void enter(const Interval& interval) {
-    interval_ = interval;
     const float least = style == Style::back_to_front ? 0.0f : tracing_.params.least_transmittance;
     least_transmittance_ = select(interval.exists(), Real(least), 2.0f);
   }
+
+  VOLRENDER_INLINE void take_care(const Interval& interval) { interval_ = interval; }
 
   VOLRENDER_INLINE Mask alive() const { return transmittance_ >= least_transmittance_; }
 

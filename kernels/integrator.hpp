@@ -7,6 +7,7 @@
 //   needs(beam, slab)        what each lane's slab needs
 //   begin_at(t)              where the next run of steps starts
 //   step(t, length)          a sample that lies wholly inside every live ray: the fast, unrolled step
+//   take_care(interval)      the same stretch again, before careful steps
 //   careful_step(from, to)   a sample of any length, even none, with every feature
 //   finish()                 premultiplied colour and alpha
 //   suspend(), resume(gathered)   what it has gathered, to go on with in the next brick
@@ -32,6 +33,7 @@ struct IntegratorBase {
   static constexpr bool is_extremum = false;
 
   VOLRENDER_INLINE static void begin_at(Real) {}
+  VOLRENDER_INLINE static void take_care(const Interval&) {}
 
   VOLRENDER_INLINE void count_star_loop(const StarField& stars, int lookups_per_star) {
     extra_fetches = extra_fetches + to_real((stars.count + 3) >> 2);

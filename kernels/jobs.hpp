@@ -33,6 +33,7 @@ struct CellDemandJob {
   float least_extinction;    ///< Below which a cell is empty
   float shading_change;      ///< How much lighting can change a sample's colour within a cell
   float change_limits[2];    ///< Beyond which a cell demands medium, then fine, strides
+  float deepest_stride;      ///< In halvings
   bool adds;                 ///< To the demands of earlier channels
   std::uint16_t* words;
 };

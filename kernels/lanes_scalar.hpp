@@ -93,6 +93,15 @@ inline Int gather_word(const void* bytes, Int byte_offset) {
 
 #endif
 
+/// The value, which the GPU's compiler must take for a new one. What is computed from it then stays where it
+/// is written, instead of being lifted out of loops into registers that the inner loop needs.
+VOLRENDER_INLINE int afresh(int value) {
+#ifdef __CUDACC__
+  asm volatile("" : "+r"(value));
+#endif
+  return value;
+}
+
 /// Whether work for the masked lanes must be done. Unlike `any`, a warp's threads may differ on it.
 VOLRENDER_INLINE bool some(Mask mask) { return mask; }
 

@@ -71,6 +71,7 @@ VOLRENDER_INLINE Int operator>>(Int a, int count) { return hn::ShiftRightSame(a.
 VOLRENDER_INLINE Mask operator<(Int a, Int b) { return {hn::RebindMask(reals, hn::Lt(a.raw, b.raw))}; }
 VOLRENDER_INLINE Mask operator>(Int a, Int b) { return b < a; }
 
+VOLRENDER_INLINE int afresh(int value) { return value; }
 VOLRENDER_INLINE Int lane_index() { return hn::Iota(ints, 0); }
 VOLRENDER_INLINE bool any(Mask mask) { return !hn::AllFalse(reals, mask.raw); }
 VOLRENDER_INLINE bool some(Mask mask) { return any(mask); }

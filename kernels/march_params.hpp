@@ -41,8 +41,10 @@ struct View {
 struct Clip {
   glm::vec3 low{0.0f};  ///< The box that is kept, in texture coordinates
   glm::vec3 high{0.0f};
-  int cut_faces = 0;  ///< Bit 2 * axis says that the low face is shaded as a cut; the next, the high one
-  float face_steps = 0.0f;  ///< How deep a cut face's normal reaches
+  /// For each axis, the outward normals of its low and high face; zero where that is the volume's own, and no
+  /// cut.
+  glm::vec3 cut_normals[3][2];
+  float face_steps = 0.0f;  ///< How deep a cut face's normal reaches; 0 if there is no cut
   int plane_count = 0;
   bool cutaway = false;
   glm::vec4 planes[6];  ///< Each removes the points where dot(xyz, point) + w > 0, in march space
@@ -101,6 +103,7 @@ struct Target {
   void* pixels = nullptr;
   std::uint64_t surface = 0;  ///< A CUDA surface that takes the place of `pixels`
   Display display;
+  int background_bytes = 0;   ///< The display pixel of a ray that meets nothing
   float linear_scale = 1.0f;  ///< Undoes the exposure, which keeps radiance within the range of floats
 };
 

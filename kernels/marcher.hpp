@@ -32,10 +32,24 @@ VOLRENDER_INLINE auto make_integrator(const Tracing& tracing) {
   // clang-format on
 }
 
+VOLRENDER_INLINE Ray ray_of(const View& view, const Tile& tile) {
+  return pixel_ray(view, to_real(tile.column()), to_real(tile.row()));
+}
+
+/// The stretch of a ray that this launch marches, in one of the parts that a cutaway leaves.
+template <bool with_faces>
+VOLRENDER_SHARED Interval interval_of(const MarchParams& params, const Ray& ray, int part) {
+  Interval interval = clip_ray<with_faces>(params, ray, part);
+  if (params.piece.task == Piece::Task::brick) keep_own_steps(interval, params, ray);
+  return interval;
+}
+
 /// Marches one interval. `style` and `factor` are those of the march loop.
 template <class Integrator, Style style, int factor>
 struct Marcher {
   const MarchParams& params;
+  const Tile& tile;
+  int part;
   const Interval& interval;
   Integrator& integrator;
   Real& samples;
@@ -45,6 +59,7 @@ struct Marcher {
   VOLRENDER_INLINE void every_step() {
     const Real near = select(interval.exists(), interval.near, 0.0f);
     const Real far = select(interval.exists(), interval.far, 0.0f);
+    integrator.take_care(interval);
     integrator.begin_at(near);
     const auto going = [&](Real t) { return integrator.alive() && (backwards ? t + 1.0f > near : t < far); };
     VOLRENDER_ROLLED
@@ -93,17 +108,22 @@ struct Marcher {
   /// marks the samples that show; then each ray goes through its own, so that the lanes are busy at the same
   /// time.
   VOLRENDER_INLINE void sift(float begin, int count) {
-    Int showing = 0;
+    Real marks = 0.0f;  // A bit for each sample: on floats that takes two instructions
     float t = begin - 0.5f;
     VOLRENDER_REPEAT(style, factor, count,
-                     showing = showing + showing + select(integrator.shows(t += 1.0f), Int(1), Int(0));)
+                     marks = 2.0f * marks + select(integrator.shows(t += 1.0f), Real(1.0f), 0.0f);)
+    Int showing = to_int(marks);
     VOLRENDER_ROLLED
     while (some(showing > 0 && integrator.alive())) {
-      const Int bit = max(highest_bit(showing), Int(0));
-      const Mask wanted = showing > 0;
-      integrator.extra_fetches = select(wanted, integrator.extra_fetches + 1.0f, integrator.extra_fetches);
-      integrator.step(t - to_real(bit), 1.0f, wanted);
-      showing = showing & (shift_left(Int(1), bit) - 1);
+      // On a GPU, two at a time wait for memory together.
+      VOLRENDER_UNROLL(2)
+      for (int i = 0; i < (has_texture_units ? 2 : 1); ++i) {
+        const Int bit = max(highest_bit(showing), Int(0));
+        const Mask wanted = showing > 0;
+        integrator.extra_fetches = select(wanted, integrator.extra_fetches + 1.0f, integrator.extra_fetches);
+        integrator.step(t - to_real(bit), 1.0f, wanted);
+        showing = showing & (shift_left(Int(1), bit) - 1);
+      }
     }
   }
 
@@ -125,8 +145,14 @@ struct Marcher {
         return;
       }
     }
-    const Real near = select(interval.exists(), interval.near, 0.0f);
-    const Real far = select(interval.exists(), interval.far, 0.0f);
+    // Where careful steps are rare, a GPU finds the interval again sooner than it keeps it in registers.
+    constexpr bool finds_again = Integrator::can_sift && has_texture_units;
+    const Interval stretch =
+        finds_again ? interval_of<Integrator::uses_faces>(params, ray_of(params.view, tile.again()), part)
+                    : interval;
+    const Real near = select(stretch.exists(), stretch.near, 0.0f);
+    const Real far = select(stretch.exists(), stretch.far, 0.0f);
+    integrator.take_care(stretch);
     Real from = clamp(begin, near, far);
     integrator.begin_at(from);
     VOLRENDER_ROLLED
@@ -143,13 +169,9 @@ VOLRENDER_INLINE bool misses_volume(const Piece& piece, const glm::ivec2& low, c
   return high.x <= piece.low.x || high.y <= piece.low.y || low.x >= piece.high.x || low.y >= piece.high.y;
 }
 
-VOLRENDER_INLINE void store_background(const Target& target, const Tile& tile) {
-  store_pixel(target, tile, {Vec3(0.0f), 0.0f});
-}
-
 template <Kind kind, Style style, int factor>
 VOLRENDER_SHARED void march_tile(const MarchParams& params, const Tile& tile, const TableEntry* table) {
-  const Ray ray = pixel_ray(params.view, to_real(tile.column()), to_real(tile.row()));
+  Ray ray{};
   const Tracing tracing{params, ray, table};
   auto integrator = make_integrator<kind, style, factor>(tracing);
   using Integrator = decltype(integrator);
@@ -164,15 +186,17 @@ VOLRENDER_SHARED void march_tile(const MarchParams& params, const Tile& tile, co
   VOLRENDER_ROLLED
   for (int part = 0; part < parts; ++part) {
     constexpr bool backwards = style == Style::back_to_front;
-    Interval interval = clip_ray<Integrator::uses_faces>(params, ray, backwards ? parts - 1 - part : part);
-    if (piece.task == Piece::Task::brick) keep_own_steps(interval, params, ray);
+    const Tile same = tile.again();
+    ray = ray_of(params.view, same);
+    const Interval interval =
+        interval_of<Integrator::uses_faces>(params, ray, backwards ? parts - 1 - part : part);
     integrator.enter(interval);
-    Loop marcher{params, interval, integrator, samples};
+    Loop marcher{params, tile, part, interval, integrator, samples};
     if constexpr (is_plain(style)) {
       marcher.template every_step<backwards>();
     } else if (any(integrator.alive())) {
-      marcher.by_slabs(pixel_ray(params.view, static_cast<float>(tile.x) + 0.5f * (tile_width - 1),
-                                 static_cast<float>(tile.y) + 0.5f * (tile_height - 1)));
+      marcher.by_slabs(pixel_ray(params.view, static_cast<float>(same.x) + 0.5f * (tile_width - 1),
+                                 static_cast<float>(same.y) + 0.5f * (tile_height - 1)));
     }
   }
 
@@ -182,12 +206,14 @@ VOLRENDER_SHARED void march_tile(const MarchParams& params, const Tile& tile, co
         0.0f};
   };
   if (piece.task == Piece::Task::brick) {
-    store_states(piece.states, target.size, tile, samples > 0.0f, integrator.suspend());
+    store_states(piece.states, target.size, tile.again(), samples > 0.0f, integrator.suspend());
     if (target.format == PixelFormat::work)
       add_floats(target.pixels, target.size, tile, samples > 0.0f, work());
+  } else if (piece.task == Piece::Task::whole && !any(samples > 0.0f)) {
+    store_background(target, tile.again());
   } else {
     const Vec4 pixel = integrator.finish();
-    store_pixel(target, tile, target.format == PixelFormat::work ? work() : pixel);
+    store_pixel(target, tile.again(), target.format == PixelFormat::work ? work() : pixel);
   }
 }
 

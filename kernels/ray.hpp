@@ -16,6 +16,7 @@ struct Ray {
   Vec3 origin_voxels;
   Vec3 direction_voxels;
 
+  Ray() = default;
   VOLRENDER_INLINE Ray(const Vec3& from, const Vec3& along, const Affine& to_voxels)
       : origin(from),
         direction(along),
@@ -59,13 +60,10 @@ VOLRENDER_INLINE void clip_to_axis(Interval& interval, const auto& params, int a
   const Real to_low = (clip.low[axis] - origin) * inverse;
   const Real to_high = (clip.high[axis] - origin) * inverse;
   interval.far = min(interval.far, max(to_low, to_high));
-  if (with_faces && clip.cut_faces != 0) {
-    const glm::mat3& linear = params.view.to_voxels.linear;
-    const Vec3 across = normalize(Vec3(linear[0][axis], linear[1][axis], linear[2][axis]));
-    const float low_is_cut = static_cast<float>(clip.cut_faces >> 2 * axis & 1);
-    const float high_is_cut = static_cast<float>(clip.cut_faces >> (2 * axis + 1) & 1);
-    interval.start_after(min(to_low, to_high),
-                         across * select(inverse > 0.0f, Real(-low_is_cut), high_is_cut));
+  if (with_faces && clip.face_steps > 0.0f) {
+    const Vec3 face =
+        select(inverse > 0.0f, Vec3(clip.cut_normals[axis][0]), Vec3(clip.cut_normals[axis][1]));
+    interval.start_after(min(to_low, to_high), face);
   } else {
     interval.near = max(interval.near, min(to_low, to_high));
   }

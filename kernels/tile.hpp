@@ -13,6 +13,8 @@ struct Tile {
   VOLRENDER_INLINE Int column() const { return x + (lane_index() & (tile_width - 1)); }
   VOLRENDER_INLINE Int row() const { return y + (lane_index() >> trailing_zeros(tile_width)); }
 
+  VOLRENDER_INLINE Tile again() const { return {afresh(x), afresh(y)}; }
+
   /// Lanes beyond the picture get the nearest pixel in it.
   VOLRENDER_INLINE Int index_in(const glm::ivec2& size) const {
     return min(row(), Int(size.y - 1)) * size.x + min(column(), Int(size.x - 1));
@@ -50,15 +52,9 @@ VOLRENDER_INLINE void store_floats(void* pixels, int stride, const glm::ivec2& s
   });
 }
 
-/// Writes a premultiplied, exposed pixel in the target's format.
-VOLRENDER_SHARED void store_pixel(const Target& target, const Tile& tile, const Vec4& pixel) {
-  if (target.format != PixelFormat::display) {
-    const float scale = target.format == PixelFormat::linear ? target.linear_scale : 1.0f;
-    store_floats(target.pixels, 1, target.size, tile, everywhere(true), {pixel.xyz * scale, pixel.w});
-    return;
-  }
+VOLRENDER_INLINE void store_bytes(const Target& target, const Tile& tile, Int rgba) {
   int bytes[own_lanes];
-  unpack(to_bytes(develop(target.display, pixel)), bytes);
+  unpack(rgba, bytes);
   each_pixel(tile, target.size, [&](int lane, int x, int y) {
 #ifdef __CUDACC__
     if (target.surface != 0) {
@@ -68,6 +64,21 @@ VOLRENDER_SHARED void store_pixel(const Target& target, const Tile& tile, const 
 #endif
     static_cast<int*>(target.pixels)[y * target.size.x + x] = bytes[lane];
   });
+}
+
+VOLRENDER_SHARED void store_background(const Target& target, const Tile& tile) {
+  if (target.format == PixelFormat::display) return store_bytes(target, tile, target.background_bytes);
+  store_floats(target.pixels, 1, target.size, tile, everywhere(true), {Vec3(0.0f), 0.0f});
+}
+
+/// Writes a premultiplied, exposed pixel in the target's format.
+VOLRENDER_SHARED void store_pixel(const Target& target, const Tile& tile, const Vec4& pixel) {
+  if (target.format != PixelFormat::display) {
+    const float scale = target.format == PixelFormat::linear ? target.linear_scale : 1.0f;
+    store_floats(target.pixels, 1, target.size, tile, everywhere(true), {pixel.xyz * scale, pixel.w});
+    return;
+  }
+  store_bytes(target, tile, to_bytes(develop(target.display, pixel)));
 }
 
 }  // namespace volrender::VOLRENDER_LANES

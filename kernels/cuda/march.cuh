@@ -4,16 +4,24 @@
 #include "kernels/dispatch.hpp"
 #include "kernels/marcher.hpp"
 
+// With fewer registers the compiler spills, or waits for each fetch before it issues the next. With more, too
+// few warps are resident to hide the fetches.
+#if CUDART_VERSION >= 12040
+#define VOLRENDER_REGISTER_LIMIT __maxnreg__(72)
+#else
+#define VOLRENDER_REGISTER_LIMIT __launch_bounds__(896)
+#endif
 namespace volrender::cuda {
 
-/// Two of the largest blocks fit a multiprocessor at 64 registers a thread. A star loop needs more.
 template <Kind kind, Style style, int factor>
-__global__ void __launch_bounds__(most_block_threads, has_star_loop(kind) ? 1 : 2)
-    march(const __grid_constant__ MarchParams params) {
+__global__ void VOLRENDER_REGISTER_LIMIT march(const __grid_constant__ MarchParams params) {
   static_assert(warp_pixels.x == warp::tile_width && warp_pixels.y == warp::tile_height);
   const glm::ivec2 block_size =
       glm::ivec2(blockDim.y, blockDim.z) * glm::ivec2(warp::tile_width, warp::tile_height);
-  const glm::ivec2 corner = first_pixel(params.piece) + glm::ivec2(blockIdx.x, blockIdx.y) * block_size;
+  // Rows start from the middle outwards: the last, which leave the GPU half idle, are then the emptiest.
+  const int outwards = static_cast<int>(blockIdx.y + 1) / 2;
+  const int row = static_cast<int>(gridDim.y - 1) / 2 + ((blockIdx.y & 1) != 0 ? outwards : -outwards);
+  const glm::ivec2 corner = first_pixel(params.piece) + glm::ivec2(blockIdx.x, row) * block_size;
   const warp::Tile tile{corner.x + static_cast<int>(threadIdx.y) * warp::tile_width,
                         corner.y + static_cast<int>(threadIdx.z) * warp::tile_height};
   if (warp::misses_volume(params.piece, corner, corner + block_size)) {

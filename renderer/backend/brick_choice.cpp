@@ -1,22 +1,12 @@
 #include "renderer/backend/brick_choice.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <glm/geometric.hpp>
 
-#include "renderer/backend/projector.hpp"
-
 namespace volrender {
 namespace {
-
-/// What the crop box leaves of a brick, in texture coordinates. Its last steps reach a little beyond its
-/// core.
-TextureBox cropped(const BrickPlace& place, const Scene& scene, const MarchSpace& space) {
-  const glm::dvec3 dims(space.dims());
-  const glm::dvec3 margin = 0.5 * space.fastest_rates();
-  return {glm::max(glm::dvec3(place.core.low) - margin, scene.crop.low * dims),
-          glm::min(glm::dvec3(place.core.high) + margin, scene.crop.high * dims)};
-}
 
 bool is_clipped_away(const TextureBox& box, const Scene& scene, const MarchSpace& space) {
   if (glm::any(glm::greaterThanEqual(box.low, box.high))) return true;
@@ -45,6 +35,42 @@ bool can_show(const Media& media, int channel, const VoxelBox& box) {
 
 }  // namespace
 
+TextureBox cropped(const VoxelBox& box, const Scene& scene, const MarchSpace& space) {
+  const glm::dvec3 dims(space.dims());
+  const glm::dvec3 margin = 0.5 * space.fastest_rates();
+  return {glm::max(glm::dvec3(box.low) - margin, scene.crop.low * dims),
+          glm::min(glm::dvec3(box.high) + margin, scene.crop.high * dims)};
+}
+
+VoxelBox occupied_box(const Media& media, const VoxelBox& whole) {
+  const auto is_empty = [&](const VoxelBox& box) {
+    for (int i = 0; i < media.count(); ++i) {
+      if (can_show(media, i, box)) return false;
+    }
+    return true;
+  };
+  // What is peeled off one side is judged as a whole, since values between two empty layers might show.
+  const int layer = media.source(0).survey.blocks.edge();
+  VoxelBox box = whole;
+  for (int axis = 0; axis < 3; ++axis) {
+    const int layers = (whole.size()[axis] + layer - 1) / layer;
+    const auto counts = std::views::iota(1, layers);
+    const auto peeled = [&](bool from_low) {
+      return static_cast<int>(std::ranges::partition_point(counts,
+                                                           [&](int count) {
+                                                             VoxelBox side = whole;
+                                                             (from_low ? side.high : side.low)[axis] =
+                                                                 (from_low ? count : layers - count) * layer;
+                                                             return is_empty(side);
+                                                           }) -
+                              counts.begin());
+    };
+    box.low[axis] = peeled(true) * layer;
+    box.high[axis] = std::min((layers - peeled(false)) * layer, whole.high[axis]);
+  }
+  return box.grown(1, whole.high);
+}
+
 std::vector<bool> visible_bricks(const BrickLayout& layout, const Media& media, const Scene& scene,
                                  const MarchSpace& space) {
   std::vector<bool> visible;
@@ -52,7 +78,7 @@ std::vector<bool> visible_bricks(const BrickLayout& layout, const Media& media, 
     bool shows = layout.places().size() == 1;
     for (int i = 0; i < media.count() && !shows; ++i) shows = can_show(media, i, place.stored);
     visible.push_back(shows && (layout.places().size() == 1 ||
-                                !is_clipped_away(cropped(place, scene, space), scene, space)));
+                                !is_clipped_away(cropped(place.core, scene, space), scene, space)));
   }
   return visible;
 }
@@ -68,7 +94,7 @@ std::vector<BrickInView> bricks_in_view(const BrickLayout& layout, const std::ve
   for (int i = 0; i < std::ssize(visible); ++i) {
     if (!visible[i]) continue;
     const BrickPlace& place = layout.places()[i];
-    const PixelRegion footprint = projector.footprint(cropped(place, scene, space));
+    const PixelRegion footprint = projector.footprint(cropped(place.core, scene, space));
     if (footprint.size.x > 0 && footprint.size.y > 0)
       bricks.push_back({i, layout.distance(place, eye), footprint});
   }

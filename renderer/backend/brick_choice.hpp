@@ -4,8 +4,15 @@
 
 #include "renderer/backend/brick_layout.hpp"
 #include "renderer/backend/media.hpp"
+#include "renderer/backend/projector.hpp"
 
 namespace volrender {
+
+/// What the crop box leaves of some voxels, and of the half step that samples reach beyond them.
+TextureBox cropped(const VoxelBox& box, const Scene& scene, const MarchSpace& space);
+
+/// The whole volume without the layers at its faces in which nothing shows.
+VoxelBox occupied_box(const Media& media, const VoxelBox& whole);
 
 /// For each brick, whether its values and the clipping leave anything of it.
 std::vector<bool> visible_bricks(const BrickLayout& layout, const Media& media, const Scene& scene,

@@ -10,14 +10,13 @@ glm::ivec3 cells_in(const glm::ivec3& voxels, int edge) {
   return glm::max((voxels - 1 + edge - 1) / edge, 1);
 }
 
-double knob(const char* name, double value) { return getenv(name) ? atof(getenv(name)) : value; }
-
 /// How much the extinction per step may change within a cell that is crossed in strides of `steps`.
 /// The figures keep pictures of scans, clouds and noise more than 50 dB from the baseline.
 float change_limit(int steps, const MarchSpace& space, int edge) {
   const double voxels = steps * space.step();
-  return static_cast<float>(knob("TOL", 0.012) * std::sqrt(0.5 * edge) /
-                            (steps * std::pow(voxels, knob("POW", 2.5))));
+  const double growth =
+      std::pow(voxels, voxels > 1.0 ? 3.5 : 2.0);  // Strides of over a voxel also miss detail
+  return static_cast<float>(0.024 * std::sqrt(0.5 * edge) / (steps * growth));
 }
 
 CellDemandJob demand_job(const ChannelMedium& medium, const MediumSettings& settings, const MarchSpace& space,
@@ -25,14 +24,16 @@ CellDemandJob demand_job(const ChannelMedium& medium, const MediumSettings& sett
   const Channel& channel = medium.channel();
   CellDemandJob job{.to_level = channel.to_level, .curve = channel.curve, .variations = medium.variations()};
   const bool fades = channel.gradient_opacity_scale != 0.0f;
-  job.shading_change = shaded || fades ? knob("SHADE", 1.0) : 0.0f;
+  job.shading_change = shaded || fades ? 1.0f : 0.0f;
+  job.deepest_stride = settings.mode == Mode::nebula ? 1.0f : 0.25f;
   job.change_limits[0] = change_limit(4, space, edge);
   job.change_limits[1] = change_limit(2, space, edge);
   if (settings.mode == Mode::nebula) {
-    // Exposure makes thin dust as bright as thick, so only relative changes count.
-    const double thinness =
-        std::min(medium.curve().densest() * space.diameter() / 8.0, 1.0) * knob("DUST", 10.0);
-    for (float& limit : job.change_limits) limit *= static_cast<float>(thinness);
+    // Exposure makes thin dust as bright as thick, so only relative changes count. Dust has no colours to
+    // miss, and its extinction is linear in the voxels, so errors cancel along a ray.
+    constexpr double leeway = 50.0;
+    const double thinness = std::min(medium.curve().densest() * space.diameter() / 8.0, 1.0);
+    for (float& limit : job.change_limits) limit *= static_cast<float>(leeway * thinness);
     return job;
   }
   constexpr double invisible_halvings = 1e-4;
@@ -46,7 +47,7 @@ CellDemandJob demand_job(const ChannelMedium& medium, const MediumSettings& sett
 int cell_edge_for(const glm::ivec3& dims, const DeviceTraits& traits) {
   // Small cells fit surfaces closely; few cells make edits quick.
   const std::size_t most_cells = traits.has_texture_units ? 16 << 20 : 4 << 20;
-  int edge = knob("EDGE", traits.has_texture_units ? 2 : 4);
+  int edge = traits.has_texture_units ? 2 : 4;
   while (count_of(cells_in(dims, edge)) > most_cells && edge < 8) edge *= 2;
   return edge;
 }

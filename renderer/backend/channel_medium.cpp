@@ -93,7 +93,7 @@ ChannelMedium::ChannelMedium(Device& device, const MediumSettings& settings, con
   constexpr double surface_halvings = 0.1;
   channel_.has_surfaces =
       channel_.to_level.scale > 0.0f && curve_.at(0.0).w == 0.0 && curve_.at(0.25).w > surface_halvings;
-  if (getenv("SIFT")) channel_.has_surfaces = atoi(getenv("SIFT"));
+
   channel_.steepest_difference = steepest_difference(channel_.to_level.scale);
   gradient_plan_ =
       plan_gradients(survey, texels, geometry, std::abs(1.0 / (channel_.to_level.scale * texels.scale)));

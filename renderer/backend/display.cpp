@@ -19,10 +19,12 @@ Target target_of(const Scene& scene) {
   const bool radiance = scene.mode == Mode::nebula || is_traced(scene);
   // A scan's curve nearly undoes sRGB, so that its colours look as they do under other lighting.
   const float contrast = scene.mode == Mode::nebula ? 1.3f : 2.0f;
-  return {
+  Target target{
       .display = {glm::dvec4(glm::dvec3(behind) * behind.w, behind.w), static_cast<float>(scene.brightness),
                   radiance, contrast},
       .linear_scale = radiance && scene.exposure > 0.0 ? static_cast<float>(1.0 / exposure_of(scene)) : 1.0f};
+  target.background_bytes = scalar::to_bytes(scalar::develop(target.display, {scalar::Vec3(0.0f), 0.0f}));
+  return target;
 }
 
 void develop(const Scene& scene, std::span<glm::vec4> pixels) {

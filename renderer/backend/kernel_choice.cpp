@@ -11,8 +11,14 @@ namespace volrender {
 namespace {
 
 Variant fastest_variant(const Scene& scene, Kind kind) {
-  if (!has_all_variants(kind) || !has_star_loop(kind)) return tuned_variant;
-  return {Style::templated, scene.stars.size() < 4 ? 2 : 4};
+  if (!has_all_variants(kind)) return tuned_variant;
+  if (!has_star_loop(kind)) return {Style::templated, 8};
+  // Stars that do not fill a batch go through the slower, rolled loop.
+  const std::size_t stars = scene.stars.size();
+  for (const int factor : {16, 8}) {
+    if (stars >= 4 && stars % factor <= stars % 4) return {Style::templated, factor};
+  }
+  return {Style::templated, stars < 4 ? 2 : 4};
 }
 
 }  // namespace

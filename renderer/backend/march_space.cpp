@@ -90,10 +90,9 @@ View view_of(const Scene& scene, const MarchSpace& space, const PixelRegion& reg
   view.reach = reach / static_cast<double>(cell_edge);
   view.reach_growth = rates * (growth / cell_edge);
 
-  const double slab_voxels = std::min(2.0 * cell_edge, cell_edge + 2.0);
+  const double slab_voxels = std::max(4.0, 1.0 * cell_edge);
   view.slab_steps =
       4 * static_cast<int>(std::clamp(slab_voxels / largest(rates) / 4.0 + 0.01, 1.0, most_slab_steps / 4.0));
-  if (getenv("SLAB")) view.slab_steps = atoi(getenv("SLAB"));
 
   return view;
 }
@@ -113,8 +112,9 @@ Clip clip_of(const Scene& scene, const MarchSpace& space) {
             .plane_count = static_cast<int>(scene.clip_planes.size()),
             .cutaway = scene.cutaway && scene.clip_planes.size() > 1};
   for (int axis = 0; axis < 3; ++axis) {
-    clip.cut_faces |= (scene.crop.low[axis] > 0.0 ? 1 : 0) << 2 * axis;
-    clip.cut_faces |= (scene.crop.high[axis] < 1.0 ? 2 : 0) << 2 * axis;
+    const glm::dvec3 across = glm::normalize(glm::transpose(space.voxels_per_step())[axis]);
+    clip.cut_normals[axis][0] = across * (scene.crop.low[axis] > 0.0 ? -1.0 : 0.0);
+    clip.cut_normals[axis][1] = across * (scene.crop.high[axis] < 1.0 ? 1.0 : 0.0);
   }
   for (int i = 0; i < clip.plane_count; ++i) {
     const ClipPlane& plane = scene.clip_planes[i];
@@ -122,7 +122,7 @@ Clip clip_of(const Scene& scene, const MarchSpace& space) {
     clip.planes[i] = glm::dvec4(normal, -glm::dot(normal, space.from_world(plane.point)));
   }
   constexpr double face_voxels = 3.0;
-  if (clip.cut_faces != 0 || clip.plane_count > 0) {
+  if (scene.crop != Crop{} || clip.plane_count > 0) {
     clip.face_steps = static_cast<float>(std::max(face_voxels / space.step(), 2.0));
   }
   return clip;

@@ -47,8 +47,10 @@ void Stage::arrange_bricks(const Scene& scene, const PixelRegion& region) {
         size_text(plan_->whole_bytes)));
   }
   visible_memo_.refresh(
-      {plan_memo_.version(), media_.version(), scene.crop, scene.clip_planes, scene.cutaway},
-      [&] { visible_ = visible_bricks(plan_->layout, media_, scene, *space_); });
+      {plan_memo_.version(), media_.version(), scene.crop, scene.clip_planes, scene.cutaway}, [&] {
+        visible_ = visible_bricks(plan_->layout, media_, scene, *space_);
+        if (is_whole()) occupied_ = occupied_box(media_, {.high = volume_->dims});
+      });
   in_view_ = bricks_in_view(plan_->layout, visible_, scene, *space_, region);
   std::vector<int> wanted;
   std::ranges::transform(in_view_, std::back_inserter(wanted), &BrickInView::place);
@@ -121,7 +123,12 @@ void Stage::prepare(const Scene& scene, const KernelChoice& choice, const PixelR
   }
   if (is_whole()) {
     bind(0, params_);
-    limit_to(params_.piece, in_view_.empty() ? PixelRegion{} : in_view_.front().footprint);
+    if (!plain)
+      limit_to(params_.piece, Projector(scene, space, region).footprint(cropped(occupied_, scene, space)));
+    if (getenv("SHOW"))
+      printf("%d %d %d - %d %d %d px %d %d %d %d\n", occupied_.low.x, occupied_.low.y, occupied_.low.z,
+             occupied_.high.x, occupied_.high.y, occupied_.high.z, params_.piece.low.x, params_.piece.low.y,
+             params_.piece.high.x, params_.piece.high.y);
   } else {
     MarchParams scratch = params_;
     for (const BrickInView& brick : in_view_) {

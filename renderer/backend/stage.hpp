@@ -38,6 +38,7 @@ class Stage {
   Memo<std::pair<std::uint64_t, int>> plan_memo_;
   std::uint64_t planned_sources_ = 0;
   std::vector<bool> visible_;
+  VoxelBox occupied_;
   Memo<std::tuple<std::uint64_t, std::uint64_t, Crop, std::vector<ClipPlane>, bool>> visible_memo_;
   StarLight star_light_;
   LightPasses light_passes_;

@@ -27,6 +27,8 @@ class ValueBlocks {
   /// Holds all the values in `part` of the box, and perhaps some around it.
   StoredRange range_in(const VoxelBox& part) const;
 
+  int edge() const { return edge_; }
+
  private:
   VoxelBox box_;
   int edge_;
