@@ -47,8 +47,8 @@ VOLRENDER_INLINE void store_floats(void* pixels, int stride, const glm::ivec2& s
   unpack(value.w, parts[3]);
   each_pixel(tile, size, [&](int lane, int x, int y) {
     if (stores[lane] == 0) return;
-    static_cast<Floats*>(pixels)[(y * size.x + x) * stride] = {parts[0][lane], parts[1][lane], parts[2][lane],
-                                                               parts[3][lane]};
+    static_cast<Floats*>(pixels)[std::ptrdiff_t{y * size.x + x} * stride] = {parts[0][lane], parts[1][lane],
+                                                                             parts[2][lane], parts[3][lane]};
   });
 }
 
