@@ -55,11 +55,12 @@ VOLRENDER_INLINE int demands_of(const CellDemandJob& job, const CellRange& level
   if (densest <= job.least_extinction) return 0;
 
   float change = variation;
-  if (job.level_margin > 0.0f) {
-    change = variation_between(job, {job.curve, levels.low - job.level_margin},
-                               {job.curve, levels.high + job.level_margin});
+  if (levels.low < levels.high) {
+    // Normals can turn at every voxel. The noise that this adds to a long stride grows with the colour's
+    // power.
+    const Vec3 one = low.medium_at(low.level).xyz, other = high.medium_at(high.level).xyz;
+    change = max(change, densest * max(dot(one, one), dot(other, other)) * job.shading_change);
   }
-  if (levels.low < levels.high) change += densest * job.shading_change;
   // Even where nothing changes, a long stride in dense matter would overshoot the ray's end.
 
   const bool fine = change > job.change_limits[1] || 2.0f * densest > job.deepest_stride;

@@ -29,7 +29,6 @@ struct CellDemandJob {
   ToLevel to_level;
   TransferCurve curve;
   const double* variations;  ///< At each knot, how much the medium has changed over all lower levels
-  float level_margin;        ///< Changes this near to the cell's levels count as its own
   float least_extinction;    ///< Below which a cell is empty
   float shading_change;      ///< How much lighting can change a sample's colour within a cell
   float change_limits[2];    ///< Beyond which a cell demands medium, then fine, strides

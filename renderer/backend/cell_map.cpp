@@ -20,11 +20,13 @@ float change_limit(int steps, const MarchSpace& space, int edge) {
 }
 
 CellDemandJob demand_job(const ChannelMedium& medium, const MediumSettings& settings, const MarchSpace& space,
-                         int edge, bool shaded) {
+                         int edge, double shading, double roughness) {
   const Channel& channel = medium.channel();
   CellDemandJob job{.to_level = channel.to_level, .curve = channel.curve, .variations = medium.variations()};
   const bool fades = channel.gradient_opacity_scale != 0.0f;
-  job.shading_change = shaded || fades ? 1.0f : 0.0f;
+  // Unlike a change of the medium, this does not grow with the cell.
+  const double noise_gain = 1.7 * std::max(4.0 * roughness * roughness, 1.0) * std::sqrt(0.5 * edge);
+  job.shading_change = static_cast<float>(noise_gain * std::max(shading * shading, fades ? 1.0 : 0.0));
   job.deepest_stride = settings.mode == Mode::nebula ? 1.0f : 0.25f;
   job.change_limits[0] = change_limit(4, space, edge);
   job.change_limits[1] = change_limit(2, space, edge);
@@ -80,7 +82,8 @@ void CellMap::mark_cells(const Media& media, const MarchSpace& space, const Cell
     device_.run(CellBoundJob{grid_.size, ranges_[0].get(), to_level, mode == Mode::minip, spare_.get()});
   } else {
     for (int i = 0; i < media.count(); ++i) {
-      CellDemandJob job = demand_job(media[i], media.settings(), space, grid_.edge, purpose.shaded);
+      CellDemandJob job = demand_job(media[i], media.settings(), space, grid_.edge, purpose.shading,
+                                     media.source(i).survey.roughness);
       job.extent = grid_.size;
       job.ranges = ranges_[i].get();
       job.adds = i > 0;

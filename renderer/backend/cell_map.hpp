@@ -6,7 +6,7 @@ namespace volrender {
 
 /// What a cell map is built for, beside the media.
 struct CellPurpose {
-  bool shaded = false;   ///< Whether a sample's colour depends on its gradient
+  double shading = 0.0;  ///< The share of a sample's colour that depends on its gradient
   int bound_radius = 0;  ///< For the highest or lowest value along a ray
 
   bool operator==(const CellPurpose&) const = default;

@@ -1,7 +1,6 @@
 #include "renderer/backend/cuda_texture.hpp"
 
 #include <algorithm>
-#include <chrono>
 
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
@@ -99,15 +98,7 @@ void Uploader::fill(const Texture& texture, const RowWriter& write_row, Reuse re
     for (int y = 0; y < size.y; y += stage_rows) {
       const std::size_t rows = std::min(stage_rows, size.y - y);
       const std::size_t slices = std::min(most_slices, size.z - z);
-      static double T[3];
-      static int N;
-      const auto now = [] {
-        return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch())
-            .count();
-      };
-      double t0 = now();
       const Stage& stage = next_stage(rows * slices * row_bytes);
-      double t1 = now();
       const tbb::blocked_range<std::size_t> all_rows(0, rows * slices, task_bytes / row_bytes + 1);
       tbb::parallel_for(all_rows, [&](const auto& range) {
         for (std::size_t i = range.begin(); i != range.end(); ++i) {
@@ -115,26 +106,10 @@ void Uploader::fill(const Texture& texture, const RowWriter& write_row, Reuse re
                     stage.bytes.get() + i * row_bytes);
         }
       });
-      double t2 = now();
       copy.srcPtr = {stage.bytes.get(), row_bytes, static_cast<std::size_t>(size.x), rows};
       copy.dstPos = {0, static_cast<std::size_t>(y), static_cast<std::size_t>(z)};
       copy.extent = {static_cast<std::size_t>(size.x), rows, slices};
-      if (getenv("D2D")) {
-        static void* D;
-        if (!D) cudaMalloc(&D, stage_bytes);
-        cudaMemcpyAsync(D, stage.bytes.get(), rows * slices * row_bytes, cudaMemcpyHostToDevice,
-                        stream_.get());
-        copy.srcPtr.ptr = D;
-        copy.kind = cudaMemcpyDeviceToDevice;
-      }
-      if (!getenv("NOCOPY")) check(cudaMemcpy3DAsync(&copy, stream_.get()));
-      T[0] += t1 - t0;
-      T[1] += t2 - t1;
-      T[2] += now() - t2;
-      if (getenv("SHOWT") && ++N % 2000 == 0) {
-        printf("wait %.3f fill %.3f issue %.3f\n", T[0] / 2000, T[1] / 2000, T[2] / 2000);
-        T[0] = T[1] = T[2] = 0;
-      }
+      check(cudaMemcpy3DAsync(&copy, stream_.get()));
       check(cudaEventRecord(stage.copied.get(), stream_.get()));
       check(cudaStreamWaitEvent(nullptr, stage.copied.get()));
     }

@@ -14,6 +14,20 @@ glm::ivec3 probe_place(int index, const glm::ivec3& dims) {
   return glm::fract(0.5 + irrationals * static_cast<double>(index)) * glm::dvec3(dims - 1);
 }
 
+/// The cube's checkerboard pattern over its slope.
+double roughness_of(const double (&values)[8]) {
+  glm::dvec3 slope{0.0};
+  double checker = 0.0;
+  for (int corner = 0; corner < 8; ++corner) {
+    const glm::dvec3 sign = 2 * glm::ivec3(corner & 1, corner >> 1 & 1, corner >> 2) - 1;
+    slope += sign * values[corner];
+    checker += sign.x * sign.y * sign.z * values[corner];
+  }
+  constexpr double white_noise = 0.44;
+  const double ratio = std::abs(checker) / std::hypot(slope.x, slope.y, slope.z) / white_noise;
+  return std::isnan(ratio) ? 0.0 : std::min(ratio, 2.0);
+}
+
 Probe probe_at(const Field& stored, const glm::ivec3& first, const glm::dvec3& per_spacing) {
   double values[8];
   Probe probe;
@@ -28,17 +42,20 @@ Probe probe_at(const Field& stored, const glm::ivec3& first, const glm::dvec3& p
       probe.slope = std::max(probe.slope, std::abs(value - values[corner ^ 1 << axis]) * per_spacing[axis]);
     }
   }
+  probe.roughness = roughness_of(values);
   return probe;
 }
 
 /// Merges each probe with those of the other parts.
 void merge_over_parts(std::vector<Probe>& probes, const VolumePart& part) {
   std::vector<double> lowest;
-  for (const Probe& probe : probes)
-    lowest.insert(lowest.end(), {probe.range.low, -probe.range.high, -probe.slope});
+  for (const Probe& probe : probes) {
+    lowest.insert(lowest.end(), {probe.range.low, -probe.range.high, -probe.slope, -probe.roughness});
+  }
   part.take_lowest(lowest);
-  for (std::size_t i = 0; i < probes.size(); ++i)
-    probes[i] = {{lowest[3 * i], -lowest[3 * i + 1]}, -lowest[3 * i + 2]};
+  for (std::size_t i = 0; i < probes.size(); ++i) {
+    probes[i] = {{lowest[4 * i], -lowest[4 * i + 1]}, -lowest[4 * i + 2], -lowest[4 * i + 3]};
+  }
 }
 
 }  // namespace
@@ -64,6 +81,8 @@ FieldSurvey survey_field(const Field& field, const Geometry& geometry, const std
   if (part) merge_over_parts(survey.probes, *part);
   survey.range = survey.probes.back().range;
   std::erase_if(survey.probes, [](const Probe& probe) { return probe.slope == 0.0; });
+  std::ranges::sort(survey.probes, {}, &Probe::roughness);
+  if (!survey.probes.empty()) survey.roughness = survey.probes[survey.probes.size() / 2].roughness;
   return survey;
 }
 

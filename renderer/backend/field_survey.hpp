@@ -11,7 +11,8 @@ namespace volrender {
 /// The values in a cube of eight neighbouring voxels.
 struct Probe {
   StoredRange range;
-  double slope = 0.0;  ///< The steepest change along an edge, per smallest voxel spacing
+  double slope = 0.0;      ///< The steepest change along an edge, per smallest voxel spacing
+  double roughness = 0.0;  ///< 0 where values are smooth, and typically 1 in white noise
 };
 
 struct FieldSurvey {
@@ -20,6 +21,7 @@ struct FieldSurvey {
   StoredRange range;   ///< Of the whole field, as are the probes
   /// Spread evenly, without those where nothing changes.
   std::vector<Probe> probes;
+  double roughness = 0.0;  ///< The probes' median
 };
 
 /// The voxels whose steps a renderer draws: all, or those of its part.

@@ -117,18 +117,15 @@ void Stage::prepare(const Scene& scene, const KernelChoice& choice, const PixelR
   stores_gradients_ = uses_gradients(scene) && !plain && plan_->gradients_fit;
   cell_purpose_.reset();
   if (!plain && scene.mode != Mode::average && !is_traced(scene)) {
+    const bool lit = scene.mode == Mode::composite && scene.lighting != Lighting::none;
     cell_purpose_ = {
-        uses_gradients(scene),
+        lit ? scene.material.diffuse + scene.material.specular : 0.0,
         is_projection(scene.mode) ? widest_slab_reach(params_.view, scene, space, plan_->cell_edge) : 0};
   }
   if (is_whole()) {
     bind(0, params_);
     if (!plain)
       limit_to(params_.piece, Projector(scene, space, region).footprint(cropped(occupied_, scene, space)));
-    if (getenv("SHOW"))
-      printf("%d %d %d - %d %d %d px %d %d %d %d\n", occupied_.low.x, occupied_.low.y, occupied_.low.z,
-             occupied_.high.x, occupied_.high.y, occupied_.high.z, params_.piece.low.x, params_.piece.low.y,
-             params_.piece.high.x, params_.piece.high.y);
   } else {
     MarchParams scratch = params_;
     for (const BrickInView& brick : in_view_) {

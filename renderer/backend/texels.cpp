@@ -71,12 +71,6 @@ void fill_with_voxels(Device& device, const Texture& texture, const TexelPlan& p
     device.refill(
         texture,
         [&](int y, int z, std::byte* texels) {
-          // A brick's short rows lie too far apart for the processor to see the next ones coming.
-          constexpr int rows_ahead = 4, line_bytes = 64;
-          if (box.size().x < field.dims.x && y + rows_ahead < box.size().y) {
-            const T* const ahead = row_of<T>(field, box, y + rows_ahead, z);
-            for (int x = 0; x < box.size().x; x += line_bytes / sizeof(T)) __builtin_prefetch(ahead + x);
-          }
           convert_row(row_of<T>(field, box, y, z), box.size().x, plan, texels);
         },
         reuse);

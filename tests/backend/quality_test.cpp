@@ -1,6 +1,7 @@
 // Every acceleration against the baseline.
 
 #include <algorithm>
+#include <random>
 
 #include <hwy/targets.h>
 
@@ -36,6 +37,19 @@ TEST_P(Quality, TheDefaultMatchesTheBaselineInEveryKindOfScene) {
     const Frame frame = draw(head, scene);
     EXPECT_GT(coverage(frame), 100.0) << name;
     EXPECT_GE(psnr_db(scene, frame, draw(head, scene, baseline)), same_quality_db) << name;
+  }
+}
+
+TEST_P(Quality, StridesThroughLitNoiseAddNoNoise) {
+  std::minstd_rand random(3);  // NOLINT(bugprone-random-generator-seed): the same noise every time
+  const auto noise = std::make_shared<Volume>(
+      volume_by_index<std::uint8_t>({48, 48, 200}, [&](int, int, int) { return random() % 256; }));
+  for (double opacity = 0.0003; opacity < 0.05; opacity *= 1.3) {
+    Scene scene = scene_of(*noise, {{0, white, opacity}}, {0.05, 0.02, 1.0});
+    scene.camera.height = 30.0;
+    scene.size = {32, 32};
+    scene.lighting = Lighting::headlight;
+    EXPECT_GE(psnr_db(scene, draw(noise, scene), draw(noise, scene, baseline)), same_quality_db) << opacity;
   }
 }
 

@@ -19,7 +19,7 @@ namespace {
 struct Options {
   std::vector<std::filesystem::path> inputs;
   std::vector<std::string> edits;
-  std::vector<std::string> tries;
+
   RendererOptions renderer;
   int enlarge = 1;
   int views = 8;
@@ -75,10 +75,6 @@ class Trial {
   std::vector<glm::vec4> picture(const DrawOptions& draw) {
     return linear_frame(renderer_, input_.volume, input_.scene, draw);
   }
-  int regs() {
-    auto k = renderer_.last_kernel();
-    return k ? k->registers + 1000 * k->local_bytes : 0;
-  }
 
  private:
   Scene view(int index) const {
@@ -97,40 +93,22 @@ double mean(const std::vector<double>& values) {
 }
 
 void print_row(const std::string& name, const OpenedInput& input, const Options& options) {
-  const DrawOptions baseline{.variant = {Style::baseline}};
-  std::vector<glm::vec4> reference;
-  double baseline_ms = 0;
+  Trial trial(input, options);
+  const std::vector<double> times = trial.frame_ms({}, options.rounds);
+  fmt::print("| {} | {:.3f} | {:.3f} | {:.0f} | {:.2f} |", name, mean(times), std::ranges::max(times),
+             trial.samples() / 1e6, trial.edit_ms());
   if (!options.alone) {
-    Trial trial(input, options);
-    baseline_ms = options.rounds > 1 ? mean(trial.frame_ms(baseline, 1)) : 0;
-    reference = trial.picture(baseline);
+    const DrawOptions baseline{.variant = {Style::baseline}};
+    const double baseline_ms = mean(trial.frame_ms(baseline, std::min(options.rounds, 3)));
+    fmt::print(" {:.2f} | {:.1f} | {:.1f} |", baseline_ms, baseline_ms / mean(times),
+               covered_psnr_db(input.scene, trial.picture({}), trial.picture(baseline)));
   }
-  for (const std::string& attempt : options.tries) {
-    DrawOptions draw;
-    std::vector<std::string> names;
-    std::istringstream words(attempt);
-    for (std::string word; std::getline(words, word, ',');) {
-      const std::string key = word.substr(0, word.find('=')), value = word.substr(word.find('=') + 1);
-      if (key == "u") draw.variant = {value == "1" ? Style::rolled : Style::templated, std::stoi(value)};
-      if (key == "b") draw.block = glm::ivec2(std::stoi(value), std::stoi(value.substr(value.find('x') + 1)));
-      setenv(key.c_str(), value.c_str(), 1);
-      names.push_back(key);
-    }
-    Trial trial(input, options);
-    const std::vector<double> times = trial.frame_ms(draw, options.rounds);
-    const int regs = trial.regs();
-    const double db = options.alone ? 0 : covered_psnr_db(input.scene, trial.picture(draw), reference);
-    const double samples = trial.samples();
-    fmt::print("{:9.9} {:22} {:.3f} w{:.3f} b{:.2f} {:.1f}dB {:.0f}M e{:.2f} r{}\n",
-               name.size() > 9 ? name.substr(0, 5) + name.substr(name.size() - 4) : name, attempt,
-               mean(times), std::ranges::max(times), baseline_ms, db, samples / 1e6,
-               options.rounds > 1 ? trial.edit_ms() : 0, regs);
-    fflush(stdout);
-    for (const auto& key : names) unsetenv(key.c_str());
-  }
+  fmt::print("\n");
 }
 
 void print_table(const Options& options) {
+  fmt::print("| Scene | ms | Worst view | Million samples | Edit ms |{}\n|---|--:|--:|--:|--:|{}\n",
+             options.alone ? "" : " Baseline ms | Times as fast | dB |", options.alone ? "" : "--:|--:|--:|");
   std::map<std::filesystem::path, std::shared_ptr<const Volume>> large_volumes;
   for (const std::filesystem::path& path : options.inputs) {
     OpenedInput input = open_input(path);
@@ -151,7 +129,7 @@ int run(int argc, char** argv) {
   app.add_option("inputs", options.inputs, "Scenes or volumes")->required();
   app.add_option("--set", options.edits, "Changes a setting of each scene, as in mode=mip")
       ->allow_extra_args(false);
-  app.add_option("--try", options.tries);
+
   app.add_option("--backend", options.renderer.backend)->transform(CLI::CheckedTransformer(backends));
   app.add_option("--memory-limit", options.renderer.memory_limit_bytes)->transform(CLI::AsSizeValue(false));
   app.add_option("--enlarge", options.enlarge, "Interpolates this many voxels for each, along each axis")
@@ -160,7 +138,7 @@ int run(int argc, char** argv) {
   app.add_option("--rounds", options.rounds, "Frames of each view")->check(CLI::Range(1, 1000));
   app.add_flag("--alone", options.alone, "Leaves out the baseline");
   CLI11_PARSE(app, argc, argv);
-  if (options.tries.empty()) options.tries = {"x=0"};
+
   print_table(options);
   return 0;
 }
