@@ -17,8 +17,8 @@
 namespace volrender {
 namespace {
 
-// With loading, counting and proof, a race takes less than a minute.
-constexpr double most_race_seconds = 28.0;
+// With loading, counting and proof, a race takes less than a minute even if the machine slows to a third.
+constexpr double most_race_seconds = 16.0;
 constexpr double sweep_seconds = 5.0;
 constexpr double tuning_seconds = 6.0;
 
