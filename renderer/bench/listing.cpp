@@ -44,6 +44,7 @@ Operation operation_of(string_view opcode, string_view text) {
   if (opcode == "call" || opcode == "CALL") return Operation::call;
   if (opcode == "bar" || opcode == "barrier" || opcode == "BAR") return Operation::barrier;
   if (opcode == "shfl" || opcode == "SHFL") return Operation::shuffle;
+  if (opcode == "clz" || opcode == "bfind" || opcode == "FLO") return Operation::bit_search;
   return opcode == "fma" || opcode == "FFMA" ? Operation::multiply_add : Operation::other;
 }
 

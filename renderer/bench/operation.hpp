@@ -10,6 +10,7 @@ enum class Operation {
   call,
   barrier,
   shuffle,
+  bit_search,
   multiply_add,
 };
 

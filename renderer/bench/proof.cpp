@@ -43,6 +43,8 @@ Trip busiest_trip(const Listing& listing, Kind kind) {
   std::pair<bool, int> best_rank;
   Trip busiest;
   for (const Loop& loop : find_loops(listing)) {
+    // The loop that shades sifted samples picks them by their bits, and is the same in every variant.
+    if (count_in(listing, loop, Operation::bit_search) > 0) continue;
     const int markers = count_in(listing, loop, marker);
     const std::pair rank(loop.is_innermost, markers);
     if (markers == 0 || rank <= best_rank) continue;
