@@ -42,17 +42,11 @@ VOLRENDER_INLINE bool has_stored_gradients(const Channel& channel) {
 
 /// In march space, in levels per step, from differences one voxel to each side.
 VOLRENDER_SHARED Vec3 gradient_by_differences(const Channel& channel, const Vec3& voxel) {
-  const Texture& values = channel.values;
-  // Between the outermost centres, this equals the interpolation of the stored gradients.
-  const Vec3 at =
-      clamp(voxel, Vec3(0.5f),
-            Vec3(to_real(values.size.x), to_real(values.size.y), to_real(values.size.z)) - Vec3(0.5f));
-  const auto across = [&](const Vec3& offset) {
-    return usable_difference(sample(values, at + offset) - sample(values, at - offset),
-                             channel.steepest_difference);
+  const Vec3 change = differences(channel.values, voxel);
+  const auto usable = [&](Real difference) {
+    return usable_difference(difference, channel.steepest_difference);
   };
-  return transform(channel.difference_to_gradient,
-                   {across({1.0f, 0.0f, 0.0f}), across({0.0f, 1.0f, 0.0f}), across({0.0f, 0.0f, 1.0f})});
+  return transform(channel.difference_to_gradient, {usable(change.x), usable(change.y), usable(change.z)});
 }
 
 VOLRENDER_INLINE Real gradient_opacity(const Channel& channel, const Vec3& gradient) {

@@ -5,7 +5,7 @@
 
 #include <glm/gtc/packing.hpp>
 
-#include "kernels/lanes.hpp"
+#include "kernels/repeat.hpp"
 #include "kernels/texture.hpp"
 
 namespace volrender::VOLRENDER_LANES {
@@ -68,34 +68,45 @@ VOLRENDER_INLINE Real from_half(Int bits) {
   return from_bits((bits & 0x7fff) << 13 | (bits & 0x8000) << 16) * exponent_shift;
 }
 
-/// One row of a texture, interpolated along x. Integers are left unscaled.
+template <class Value>
+struct Pair {
+  Value first, second;
+};
+
+/// Texel `index` of a row and the one `next` (0 or 1) after it. Integers are left unscaled.
 template <TexelFormat format>
-VOLRENDER_INLINE auto sample_row(const WordReader& word, Int row, const Between& x) {
-  const Int byte = x.index * texel_bytes(format);
-  const int next = x.next * texel_bytes(format);
+VOLRENDER_INLINE auto read_pair(const WordReader& word, Int row, Int index, int next) {
+  const Int byte = index * texel_bytes(format);
+  const auto both = [&](const auto& texel) {
+    return Pair<decltype(texel(byte))>{texel(byte), texel(byte + next * texel_bytes(format))};
+  };
   if constexpr (format == TexelFormat::float32) {
-    return mix(from_bits(word(row, byte)), from_bits(word(row, byte + next)), x.fraction);
+    return both([&](Int at) { return from_bits(word(row, at)); });
   } else if constexpr (format == TexelFormat::float4) {
-    const auto part = [&](int at) {
-      return mix(from_bits(word(row, byte + at)), from_bits(word(row, byte + (next + at))), x.fraction);
-    };
-    return Vec4{{part(0), part(4), part(8)}, part(12)};
+    return both([&](Int at) {
+      const auto part = [&](int offset) { return from_bits(word(row, at + offset)); };
+      return Vec4{{part(0), part(4), part(8)}, part(12)};
+    });
   } else if constexpr (format == TexelFormat::half4) {
-    const auto texel = [&](Int at) {
+    return both([&](Int at) {
       const Int xy = word(row, at), zw = word(row, at + 4);
       return Vec4{{from_half(xy), from_half(xy >> 16), from_half(zw)}, from_half(zw >> 16)};
-    };
-    return mix(texel(byte), texel(byte + next), x.fraction);
+    });
   } else {
-    const Int pair = word(row, byte);  // Both neighbours come in one gather
-    if constexpr (format == TexelFormat::unorm8) {
-      return mix(to_real(pair & 0xff), to_real(pair >> 8 & 0xff), x.fraction);
-    } else if constexpr (format == TexelFormat::unorm16) {
-      return mix(to_real(pair & 0xffff), to_real(pair >> 16 & 0xffff), x.fraction);
-    } else {
-      return mix(to_real(pair << 16 >> 16), to_real(pair >> 16), x.fraction);
-    }
+    constexpr int bits = 8 * texel_bytes(format);
+    const auto texel = [](Int word_bits) {
+      return to_real(format == TexelFormat::snorm16 ? word_bits << 16 >> 16 : word_bits & ((1 << bits) - 1));
+    };
+    const Int pair = word(row, byte);  // Both come in one gather
+    return Pair<Real>{texel(pair), texel(pair >> (next * bits))};
   }
+}
+
+/// One row of a texture, interpolated along x.
+template <TexelFormat format>
+VOLRENDER_INLINE auto sample_row(const WordReader& word, Int row, const Between& x) {
+  const auto pair = read_pair<format>(word, row, x.index, x.next);
+  return mix(pair.first, pair.second, x.fraction);
 }
 
 template <TexelFormat format>
@@ -118,17 +129,66 @@ VOLRENDER_INLINE auto lookup_as(const Texture& table, Real x, Real y) {
   return sample_slice<format>(WordReader(table), row.index, Between(x, table.size.x), row);
 }
 
-VOLRENDER_SHARED Real sample(const Texture& volume, const Vec3& at) {
+/// Six samples would gather 24 times, but they share a third of their texels.
+template <TexelFormat format>
+VOLRENDER_INLINE Vec3 differences_as(const Texture& volume, const Vec3& at) {
+  const WordReader word(volume);
+  const glm::ivec3& size = volume.size;
+  const Between x(at.x, size.x), y(at.y, size.y), z(at.z, size.z);
+  const auto within = [](Int index, int last) { return min(max(index, Int(0)), Int(last)); };
+  const auto row = [&](int j, int k) {
+    return within(z.index + k, size.z - 1) * size.y + within(y.index + j, size.y - 1);
+  };
+  const int last_pair = size.x - 1 - x.next;
+  Real values[2][2], along_x[2][2];
+  VOLRENDER_UNROLL(4)
+  for (int i = 0; i < 4; ++i) {
+    const int j = i & 1, k = i >> 1;
+    const Pair<Real> low = read_pair<format>(word, row(j, k), within(x.index - 1, last_pair), x.next);
+    const Pair<Real> high = read_pair<format>(word, row(j, k), within(x.index + 1, last_pair), x.next);
+    const Real left = select(x.index > 0, low.second, low.first);
+    const Real right = select(x.index < last_pair, high.first, high.second);
+    values[j][k] = mix(left, right, x.fraction);
+    along_x[j][k] = mix(right - low.first, high.second - left, x.fraction);
+  }
+  const auto outer = [&](int j, int k) { return sample_row<format>(word, row(j, k), x); };
+  const auto across_x = [&](int k) { return mix(along_x[0][k], along_x[1][k], y.fraction); };
+  const auto across_y = [&](int k) {
+    return mix(values[1][k] - outer(-1, k), outer(2, k) - values[0][k], y.fraction);
+  };
+  const auto across_z = [&](int j) {
+    return mix(values[j][1] - outer(j, -1), outer(j, 2) - values[j][0], z.fraction);
+  };
+  return {mix(across_x(0), across_x(1), z.fraction), mix(across_y(0), across_y(1), z.fraction),
+          mix(across_z(0), across_z(1), y.fraction)};
+}
+
+/// Calls `use.operator()<format>(largest)` for a texture of one component, whose texels are fractions of
+/// `largest`.
+template <class Use>
+VOLRENDER_INLINE auto with_format(const Texture& volume, const Use& use) {
   switch (volume.format) {
     case TexelFormat::unorm8:
-      return sample_as<TexelFormat::unorm8>(volume, at) / 255.0f;
+      return use.template operator()<TexelFormat::unorm8>(255.0f);
     case TexelFormat::unorm16:
-      return sample_as<TexelFormat::unorm16>(volume, at) / 65535.0f;
+      return use.template operator()<TexelFormat::unorm16>(65535.0f);
     case TexelFormat::snorm16:
-      return sample_as<TexelFormat::snorm16>(volume, at) / 32767.0f;
+      return use.template operator()<TexelFormat::snorm16>(32767.0f);
     default:
-      return sample_as<TexelFormat::float32>(volume, at);
+      return use.template operator()<TexelFormat::float32>(1.0f);
   }
+}
+
+VOLRENDER_SHARED Real sample(const Texture& volume, const Vec3& at) {
+  return with_format(volume, [&]<TexelFormat format>(float largest_texel) {
+    return sample_as<format>(volume, at) / largest_texel;
+  });
+}
+
+VOLRENDER_SHARED Vec3 differences(const Texture& volume, const Vec3& at) {
+  return with_format(volume, [&]<TexelFormat format>(float largest_texel) {
+    return differences_as<format>(volume, at) * (1.0f / largest_texel);
+  });
 }
 
 VOLRENDER_SHARED Vec4 sample4(const Texture& volume, const Vec3& at) {

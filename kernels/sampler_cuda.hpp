@@ -14,6 +14,14 @@ VOLRENDER_INLINE Real sample(const Texture& volume, const Vec3& at) {
   return tex3D<float>(volume.object, at.x, at.y, at.z);
 }
 
+VOLRENDER_INLINE Vec3 differences(const Texture& volume, const Vec3& voxel) {
+  const Vec3 at = clamp(voxel, Vec3(0.5f), Vec3(glm::vec3(volume.size)) - Vec3(0.5f));
+  const auto across = [&](const Vec3& offset) {
+    return sample(volume, at + offset) - sample(volume, at - offset);
+  };
+  return {across({1.0f, 0.0f, 0.0f}), across({0.0f, 1.0f, 0.0f}), across({0.0f, 0.0f, 1.0f})};
+}
+
 VOLRENDER_INLINE Vec4 sample4(const Texture& volume, const Vec3& at) {
   const float4 texel = tex3D<float4>(volume.object, at.x, at.y, at.z);
   return {{texel.x, texel.y, texel.z}, texel.w};

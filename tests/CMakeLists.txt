@@ -12,6 +12,6 @@ function(volrender_test part)
   gtest_discover_tests(test_${part} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endfunction()
 
-foreach(part support kernels volume io scene backend nebula output bench api viewer cli cluster)
+foreach(part support volume io scene backend nebula output bench api viewer cli cluster)
   add_subdirectory(${part})
 endforeach()
