@@ -34,6 +34,7 @@ PixelRegion Projector::footprint(const TextureBox& box) const {
   }
   if (behind == 8) return {};
   if (behind > 0 && perspective_) return {.size = size_};
+  if (low.x >= size_.x || low.y >= size_.y || high.x < 1.0 || high.y < 1.0) return {};
   const glm::ivec2 origin = glm::ivec2(glm::max(low, 0.0)) & ~7;
   return {origin, glm::ivec2(glm::min(high, size_)) - origin};
 }

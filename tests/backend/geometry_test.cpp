@@ -120,6 +120,27 @@ TEST_P(Placement, ARegionIsThatPartOfTheWholePicture) {
   EXPECT_GT(part.middle().a, 0.1);
 }
 
+TEST_P(Placement, NothingOfTheLastFrameStaysAroundTheVolume) {
+  const auto cube = std::make_shared<Volume>(constant_volume({20, 20, 20}));
+  Scene near = haze_of(*cube, 0.5);
+  near.size = {203, 151};
+  near.camera.height = 5.0;
+  for (const glm::dvec3& shift : {glm::dvec3(0.0), {45, 0, 0}, {-30, 38, 0}, {0, -900, 0}, {0, 0, -900}}) {
+    Scene far = near;
+    far.camera = {far.camera.position + shift,
+                  far.camera.target + shift,
+                  far.camera.up,
+                  Projection::orthographic,
+                  30.0,
+                  70.0};
+    const Frame expected = draw(cube, far, baseline);
+    ASSERT_GT(draw(cube, near).at(0, 0).a, 0.9);
+    const Frame frame = draw(cube, far);
+    for (std::size_t i = 0; i < frame.pixels.size(); ++i)
+      ASSERT_NEAR(frame.pixels[i].a, expected.pixels[i].a, 1e-4);
+  }
+}
+
 TEST_P(Placement, AVolumeOneVoxelThickIsDrawn) {
   for (int axis = 0; axis < 3; ++axis) {
     glm::ivec3 dims{3, 3, 3};
