@@ -62,7 +62,7 @@ VOLRENDER_SHARED void run_lanes(const ExtinctionJob& job, const glm::ivec3& item
   }
   float means[own_lanes];
   unpack(sum / static_cast<float>(count * count * count), means);
-  float* const row = job.sums + (first.z * job.nodes.y + first.y) * job.nodes.x + first.x;
+  float* const row = job.sums + std::ptrdiff_t{first.z * job.nodes.y + first.y} * job.nodes.x + first.x;
   for (int lane = 0; lane < own_lanes && item.x + lane < job.extent.x; ++lane) row[lane] += means[lane];
 }
 

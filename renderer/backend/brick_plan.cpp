@@ -121,11 +121,6 @@ BrickPlan plan_bricks(const Device& device, const RendererOptions& options, cons
                     size_text(limit_for(needed))));
   }
   plan.layout = {dims, drawn, halo, glm::ivec3(edge)};
-  if (getenv("BX")) {
-    glm::ivec3 e(atoi(getenv("BX")), atoi(getenv("BY")), atoi(getenv("BZ")));
-    plan.layout = {dims, drawn, halo, e};
-    brick_bytes = costs.brick_bytes(e, plan.cell_edge);
-  }
   plan.capacity = room / brick_bytes;
   return plan;
 }

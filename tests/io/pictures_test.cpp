@@ -77,9 +77,7 @@ class FromFile : public FileTest, public testing::WithParamInterface<Backend> {
 
   Pixels first_picture(const Volume& stored) {
     const Volume volume = load("a.nrrd", nrrd_header(stored) + bytes_of(stored));
-    Scene scene = default_scene(volume, glm::ivec2(side));
-    scene.stop_opacity = 1.0;  // Rounding can move where a ray stops, which changes its alpha by up to 0.01
-    return draw(volume, scene);
+    return draw(volume, default_scene(volume, glm::ivec2(side)));
   }
 
  private:
