@@ -50,8 +50,13 @@ struct Starlight {
     const Vec3& view = tracing.ray.direction;
     const Vec3 normal = facing_normal(gradient, view);
     const Real steepness = dot(gradient, gradient);
-    const Real solidity = steepness / (steepness + channel.surface_gradient * channel.surface_gradient);
     const Real towards_eye = -dot(normal, view);
+    // The normal flips where it is at right angles to the ray. On a dense surface that is the outline, but
+    // inside a cloud it would be a seam, so there the surface's share fades away first.
+    const Real density = 0.5f * stars.shadow_cell * medium.extinction;
+    const Real shown = saturate(4.0f * towards_eye + density * density);
+    const Real solidity =
+        shown * steepness / (steepness + channel.surface_gradient * channel.surface_gradient);
     const Vec3 matte = medium.color * (surface.diffuse * solidity);
     const Vec3 cloudy = medium.color * (surface.diffuse * (1.0f - solidity));
     const Real glossy = surface.specular * solidity;

@@ -81,6 +81,19 @@ TEST_P(Modes, WhatIsClippedAwayCastsNoShadow) {
   EXPECT_NEAR(draw(volume, by_crop).at(0, 0).r, 0.6, 0.02);
 }
 
+TEST_P(Modes, AStarLitCloudHasNoSeamWhereItsGradientCrossesTheView) {
+  const Volume ramp = volume_by_index({16, 16, 16}, [](int x, int, int) { return x; });
+  Scene scene = scene_of(ramp, {{0, white, 0.02}, {15, white, 0.1}});
+  scene.camera.projection = Projection::perspective;
+  scene.camera.fov_degrees = 0.05;
+  scene.size = {2, 1};  // A ray on each side of the right angle
+  scene.lighting = Lighting::stars;
+  scene.stars = {{.position = {-100.0, 8.0, 30.0}, .luminosity = 1e5}};
+  const Frame frame = draw(ramp, scene);
+  EXPECT_GT(frame.at(0, 0).r, 0.2);
+  EXPECT_NEAR(frame.at(0, 0).r, frame.at(1, 0).r, 1.0 / 255.0);
+}
+
 TEST_P(Modes, ACutFaceIsShadedByItsOwnNormal) {
   const Volume cube = constant_volume({20, 20, 20});
   Scene scene = scene_of(cube, {{0, white, 1}});
