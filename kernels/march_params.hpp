@@ -143,7 +143,6 @@ struct MarchParams {
   bool nearest = false;
   bool always_careful = false;  ///< Whether the scene needs what only careful steps do
   Surface surface;
-  int score_tolerance = 0;  ///< A projection skips slabs that could beat it by no more, in 65535ths
   float iso_level = 0.0f;
   glm::vec3 iso_color{1.0f};
   DustMedium dust;

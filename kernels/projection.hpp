@@ -37,10 +37,9 @@ class Extremum : public IntegratorBase {
     return select(cells.radius > tracing_.params.cells.bound_radius, Int(0xffff), cells.word);
   }
 
-  /// A slab whose bound is no more than this visibly improves no ray.
+  /// A slab whose bound is no more than this improves no ray.
   VOLRENDER_INLINE int least_best() const {
-    return lowest(select(alive(), to_int(floor(best_ * 65535.0f + 0.5f)), Int(0xffff))) +
-           tracing_.params.score_tolerance;
+    return lowest(select(alive(), to_int(floor(best_ * 65535.0f + 0.5f)), Int(0xffff)));
   }
 
   VOLRENDER_INLINE Needs needs(const Beam& beam, Int slab) const {

@@ -92,19 +92,6 @@ double MediumCurve::densest() const {
   return std::ranges::max(knots, {}, [](const MediumKnot& knot) { return knot.medium.w; }).medium.w;
 }
 
-double MediumCurve::steepest_projected() const {
-  double steepest = 0.0;
-  for (std::size_t i = 1; i < knots.size(); ++i) {
-    const glm::dvec4 &from = knots[i - 1].medium, &to = knots[i].medium;
-    const glm::dvec4 change = glm::abs(to - from);
-    const double alpha_change = change.w * std::numbers::ln2 * std::exp2(-std::min(from.w, to.w));
-    const double color_change =
-        std::max({change.x, change.y, change.z}) * (1.0 - std::exp2(-std::max(from.w, to.w)));
-    steepest = std::max(steepest, (alpha_change + color_change) / (knots[i].level - knots[i - 1].level));
-  }
-  return steepest;
-}
-
 bool MediumCurve::is_clear_between(double low_level, double high_level) const {
   const auto shows = [&](const MediumKnot& knot) {
     return knot.level > low_level && knot.level < high_level && knot.medium.w > 0.0;

@@ -20,8 +20,6 @@ struct MediumCurve {
 
   glm::dvec4 at(double level) const;
   double densest() const;
-  /// How fast the pixel of a projection can change with the level.
-  double steepest_projected() const;
   bool is_clear_between(double low_level, double high_level) const;
   double level_of(double value) const { return (value - values.low) / values.width(); }
 };

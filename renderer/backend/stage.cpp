@@ -74,12 +74,6 @@ void Stage::describe_look(const Scene& scene, const PixelRegion& region) {
   if (scene.mode == Mode::iso) params_.iso_color = evaluate(scene.transfers.front(), scene.iso_value).color;
   params_.dust = {static_cast<float>(media_[0].curve().densest()), reddening_of(scene.dust.rv),
                   static_cast<float>(scene.dust.albedo)};
-  if (is_projection(scene.mode)) {
-    constexpr double unseen_change = 1.0 / 400.0;  // 52 dB even if every pixel were off by all of it
-    const double levels =
-        unseen_change / (media_[0].curve().steepest_projected() * std::max(scene.brightness, 1.0));
-    params_.score_tolerance = static_cast<int>(65535.0 * std::min(levels, 0.01));
-  }
   params_.channel_count = media_.count();
   params_.always_careful =
       uses_gradients(scene) && device_.traits().has_texture_units && !plan_->gradients_fit;
