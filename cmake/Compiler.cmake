@@ -10,8 +10,9 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${VOLRENDER_WERROR})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # The parts also go into the shared library.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-# tools/bundle puts libraries in lib/. Only the older kind of search path also serves their own dependencies.
-set(CMAKE_BUILD_RPATH "$ORIGIN/lib")
+# lib/ has the modules, and the libraries that tools/bundle puts there. Only the older kind of search path also serves
+# their own dependencies.
+set(CMAKE_BUILD_RPATH "$ORIGIN/lib" ${PROJECT_BINARY_DIR}/lib)
 add_link_options($<HOST_LINK:LINKER:--disable-new-dtags>)
 # Targets with loops over voxels or pixels ask for -O3 themselves; it only slows the others' build.
 string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")

@@ -2,10 +2,20 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
+# install_modules(target target_dir folder component) puts the modules in a folder under lib, and on the target's search path.
+# The program and the library each get a copy, so that either package works without the other.
+function(install_modules target target_dir folder component)
+  get_property(modules GLOBAL PROPERTY VOLRENDER_MODULES)
+  install(TARGETS ${modules} DESTINATION ${CMAKE_INSTALL_LIBDIR}/${folder} COMPONENT ${component})
+  file(RELATIVE_PATH path ${target_dir} ${CMAKE_INSTALL_FULL_LIBDIR}/${folder})
+  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${path}")
+endfunction()
+
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/volrender)
 set(version_file ${PROJECT_BINARY_DIR}/volrenderConfigVersion.cmake)
 write_basic_package_version_file(${version_file} COMPATIBILITY SameMinorVersion)
 install(TARGETS volrender_shared EXPORT volrender COMPONENT library INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install_modules(volrender_shared ${CMAKE_INSTALL_FULL_LIBDIR} libvolrender-${PROJECT_VERSION} library)
 install(DIRECTORY include/ TYPE INCLUDE COMPONENT library)
 install(EXPORT volrender FILE volrenderConfig.cmake NAMESPACE volrender:: DESTINATION ${package_dir} COMPONENT library)
 install(FILES ${version_file} DESTINATION ${package_dir} COMPONENT library)
@@ -13,6 +23,7 @@ install(FILES ${version_file} DESTINATION ${package_dir} COMPONENT library)
 if(VOLRENDER_PROGRAM)
   set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
   install(TARGETS volrender)
+  install_modules(volrender ${CMAKE_INSTALL_FULL_BINDIR} volrender program)
   if(TARGET volrender-loops)
     install(TARGETS volrender-loops)
   endif()

@@ -44,7 +44,9 @@ struct DicomFrame {
 
 /// None if the file is not an image, such as a report or a DICOMDIR.
 std::vector<DicomFrame> read_dicom_header(const fs::path& path);
-void decode_dicom_frame(const DicomFrame& frame, const std::string& compressed, std::byte* pixels);
+/// In the module "dicom".
+extern "C" void volrender_decode_dicom_frame(const DicomFrame& frame, const std::string& compressed,
+                                             std::byte* pixels);
 
 /// Frames that make one volume.
 using DicomSeries = std::vector<DicomFrame>;

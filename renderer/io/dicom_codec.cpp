@@ -38,7 +38,7 @@ bool has_stated_size(const DicomFrame& frame, gdcm::TransferSyntax syntax, const
 
 }  // namespace
 
-void decode_dicom_frame(const DicomFrame& frame, const std::string& compressed, std::byte* pixels) {
+void volrender_decode_dicom_frame(const DicomFrame& frame, const std::string& compressed, std::byte* pixels) {
   gdcm::Fragment fragment;
   fragment.SetByteValue(compressed.data(), static_cast<std::uint32_t>(compressed.size()));
   const gdcm::SmartPointer<gdcm::SequenceOfFragments> fragments = new gdcm::SequenceOfFragments;

@@ -10,6 +10,7 @@
 #include "renderer/io/dicom.hpp"
 #include "renderer/io/fail.hpp"
 #include "renderer/io/isolated.hpp"
+#include "renderer/io/module.hpp"
 #include "renderer/io/progress.hpp"
 #include "renderer/io/text.hpp"
 
@@ -100,6 +101,11 @@ void keep_stored_bits(std::span<T> values, int bits_stored) {
   }
 }
 
+auto frame_decoder() {
+  static const auto decoder = VOLRENDER_MODULE_FUNCTION("dicom", volrender_decode_dicom_frame);
+  return decoder;
+}
+
 /// Reads one frame as values of `type`: its own, or float32 after rescaling.
 void read_frame(const DicomFrame& frame, const File& file, const std::vector<Fragments>& fragments,
                 VoxelType type, const SliceTarget& target) {
@@ -114,7 +120,7 @@ void read_frame(const DicomFrame& frame, const File& file, const std::vector<Fra
       compressed.resize(compressed.size() + size);
       file.read(offset, reinterpret_cast<std::byte*>(compressed.data() + compressed.size() - size), size);
     }
-    decode_dicom_frame(frame, compressed, pixels);
+    frame_decoder()(frame, compressed, pixels);
   } else {
     file.read(offset_of(frame), pixels, frame.size_bytes());
     if (frame.big_endian) swap_bytes(pixels, frame.size_bytes(), width);
@@ -201,6 +207,7 @@ void read_dicom_pixels(const DicomSeries& series, const std::vector<fs::path>& f
                {start, field_bytes});
   };
   if (compressed) {
+    frame_decoder();  // Loaded once, and not in each child
     run_isolated({.count = series.size(),
                   .run = read,
                   .name = name,

@@ -1,10 +1,9 @@
-// CFITSIO parses the headers, from memory: given a name, it would take it for a URL or a filter expression.
-#include <fitsio.h>
-
 #include <algorithm>
 #include <cmath>
 
+#include "renderer/io/fits_header.hpp"
 #include "renderer/io/formats.hpp"
+#include "renderer/io/module.hpp"
 #include "renderer/io/space.hpp"
 #include "renderer/io/stream.hpp"
 #include "renderer/io/text.hpp"
@@ -12,42 +11,9 @@
 namespace volrender::io {
 namespace {
 
-void check(int status) {
-  if (status == 0) return;
-  std::array<char, FLEN_STATUS> cause{};
-  fits_get_errstatus(status, cause.data());
-  fits_clear_errmsg();
-  fail("the FITS header is cut short or corrupt: {}", cause.data());
-}
-
-/// The header of the first image with three or more axes.
-class Cube {
- public:
-  explicit Cube(std::string_view bytes) : memory_(const_cast<char*>(bytes.data())), size_(bytes.size()) {
-    constexpr std::size_t block_bytes = 2880;
-    if (size_ < block_bytes)
-      fail("the header is cut short: it has {} bytes but needs {}", size_, block_bytes);
-    size_ -= size_ % block_bytes;  // CFITSIO reads whole blocks, even past the end
-    int status = 0;
-    fitsfile* opened = nullptr;
-    check(fits_open_memfile(&opened, "cube", READONLY, &memory_, &size_, 0, nullptr, &status));
-    file_.reset(opened);
-    for (int type = IMAGE_HDU; type != IMAGE_HDU || number("NAXIS", 0.0) < 3.0;) {
-      if (data_range().second >= static_cast<LONGLONG>(size_)) {
-        fail("it holds no cube, only 2D images or tables; a volume needs an image with three axes");
-      }
-      check(fits_movrel_hdu(opened, 1, &type, &status));
-      if (fits_is_compressed_image(opened, &status) != 0) {
-        fail("tile-compressed FITS is not supported; unpack it with `funpack`");
-      }
-    }
-  }
-
-  std::pair<LONGLONG, LONGLONG> data_range() const {
-    std::pair<LONGLONG, LONGLONG> range;
-    int status = 0;
-    check(fits_get_hduaddrll(file_.get(), nullptr, &range.first, &range.second, &status));
-    return range;
+struct Cube : FitsHeader {
+  explicit Cube(std::string_view bytes) {
+    VOLRENDER_MODULE_FUNCTION("fits", volrender_read_fits_header)(bytes, *this);
   }
 
   double number(const std::string& key, double otherwise) const {
@@ -55,26 +21,6 @@ class Cube {
     std::ranges::replace(value, 'D', 'E');
     return value.empty() ? otherwise : parse_numbers(value, 1, key)[0];
   }
-
-  std::string text(const std::string& key) const {
-    std::array<char, FLEN_VALUE> value{};
-    int status = 0;
-    fits_read_key(file_.get(), TSTRING, key.c_str(), value.data(), nullptr, &status);
-    if (status != KEY_NO_EXIST && status != VALUE_UNDEFINED) check(status);
-    return value.data();
-  }
-
- private:
-  struct Close {
-    void operator()(fitsfile* file) const {
-      int status = 0;
-      fits_close_file(file, &status);
-    }
-  };
-
-  void* memory_;  ///< CFITSIO keeps the address of this and of the size
-  std::size_t size_;
-  std::unique_ptr<fitsfile, Close> file_;
 };
 
 /// FITS stores unsigned integers, and signed bytes, as the other kind with an offset of half their range.
@@ -141,7 +87,7 @@ Volume read_fits(const fs::path& path, const Progress& progress) {
   const Cube cube(gzipped ? inflated
                           : std::string_view(reinterpret_cast<const char*>(mapped.get()), file.size()));
 
-  Layout layout = layout_after(path, gzipped, cube.data_range().first);
+  Layout layout = layout_after(path, gzipped, cube.data_offset);
   layout.surplus = Surplus::expected;
   layout.big_endian = true;
   layout.volume.format = "FITS";

@@ -3,29 +3,27 @@
 
 #include "renderer/io/convert.hpp"
 #include "renderer/io/slices.hpp"
-#include "renderer/io/stream.hpp"
+#include "renderer/io/stored_png.hpp"
 
 namespace volrender::io {
 namespace {
 
 class PngReader {
  public:
-  explicit PngReader(const fs::path& path) : file_(path), stream_(file_, 0, false) {}
+  explicit PngReader(const fs::path& path) : file_(path), stored_(file_) {}
   ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
   PngReader(const PngReader&) = delete;
   PngReader& operator=(const PngReader&) = delete;
 
   SliceFormat read_format() {
     png_ = png_create_read_struct(
-        PNG_LIBPNG_VER_STRING, nullptr,
-        [](png_structp, const char* cause) { fail("the PNG is cut short or corrupt: {}", cause); },
+        PNG_LIBPNG_VER_STRING, nullptr, [](png_structp, const char* cause) { fail_as_corrupt_png(cause); },
         [](png_structp, const char*) {});
     info_ = png_create_info_struct(png_);
-    png_set_read_fn(png_, &stream_, [](png_structp png, png_bytep bytes, std::size_t count) {
-      auto* stream = static_cast<Stream*>(png_get_io_ptr(png));
-      if (stream->read(reinterpret_cast<std::byte*>(bytes), count) < count) png_error(png, "it ends early");
+    png_set_read_fn(png_, &stored_, [](png_structp png, png_bytep bytes, std::size_t count) {
+      static_cast<StoredPng*>(png_get_io_ptr(png))->read(bytes, count);
     });
-    png_set_option(png_, PNG_IGNORE_ADLER32, PNG_OPTION_ON);  // Each chunk has a CRC as well
+    png_set_crc_action(png_, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
     png_read_info(png_, info_);
     if (png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE) png_set_palette_to_rgb(png_);
     png_set_packing(png_);
@@ -52,7 +50,7 @@ class PngReader {
 
  private:
   File file_;
-  Stream stream_;
+  StoredPng stored_;
   png_structp png_ = nullptr;
   png_infop info_ = nullptr;
 };

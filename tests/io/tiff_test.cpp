@@ -148,6 +148,27 @@ TEST_F(SliceFolder, IsReadInNumericOrderAmongOtherFiles) {
   }
 }
 
+TEST_F(SliceFolder, ReadsPngsHoweverTheirPixelsAreCutIntoChunks) {
+  const Volume stack = noise({300, 250, 2}, VoxelType::uint16);  // Over two deflate blocks of 64 KiB
+  for (const std::size_t chunk_bytes : {7, 8192, 1 << 20}) {
+    for (int z = 0; z < 2; ++z) {
+      write(fmt::format("{}.png", z), grey_png_file(slice_of(stack, z), chunk_bytes, /*interlaced=*/z == 1));
+    }
+    EXPECT_TRUE(same_voxels(load_volume(folder.path()), stack)) << chunk_bytes;
+  }
+}
+
+TEST_F(SliceFolder, NoticesAnyChangedByteOfAPng) {
+  const std::string slice = grey_png_file(noise({4, 4, 1}, VoxelType::uint16), 16, false);
+  write("1.png", slice);
+  for (std::size_t i = 0; i < slice.size(); ++i) {
+    std::string damaged = slice;
+    damaged[i] ^= 4;
+    write("2.png", damaged);
+    EXPECT_THAT(error_of(folder.path()), HasSubstr("2.png: the PNG is cut short or corrupt")) << i;
+  }
+}
+
 TEST_F(SliceFolder, PassesOverPicturesOfItself) {
   for (int z = 0; z < 3; ++z) write(fmt::format("s-{}.png", z), png_file(numbered_pages(1)));
   write("s-3.png", png_file(numbered_pages(1)).substr(0, 33) + "....tEXtvolrender scene");

@@ -211,6 +211,27 @@ std::string png_file(const Volume& slice, bool color) {
   return bytes.substr(0, size);
 }
 
+std::string grey_png_file(const Volume& slice, std::size_t chunk_bytes, bool interlaced) {
+  std::string bytes;
+  png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
+  png_infop info = png_create_info_struct(png);
+  const auto append = [](png_structp writer, png_bytep data, std::size_t size) {
+    static_cast<std::string*>(png_get_io_ptr(writer))->append(reinterpret_cast<char*>(data), size);
+  };
+  png_set_write_fn(png, &bytes, append, [](png_structp) {});
+  png_set_compression_buffer_size(png, chunk_bytes);
+  png_set_IHDR(png, info, slice.dims.x, slice.dims.y, 16, PNG_COLOR_TYPE_GRAY,
+               interlaced ? PNG_INTERLACE_ADAM7 : PNG_INTERLACE_NONE, 0, 0);
+  std::string pixels = bytes_of(slice, true);
+  std::vector<png_bytep> rows(slice.dims.y);
+  for (std::size_t y = 0; y < rows.size(); ++y)
+    rows[y] = reinterpret_cast<png_bytep>(&pixels[2 * y * slice.dims.x]);
+  png_set_rows(png, info, rows.data());
+  png_write_png(png, info, PNG_TRANSFORM_IDENTITY, nullptr);
+  png_destroy_write_struct(&png, &info);
+  return bytes;
+}
+
 Volume slice_of(const Volume& volume, int z) {
   Volume slice = volume;
   slice.dims.z = 1;

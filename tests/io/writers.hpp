@@ -38,6 +38,8 @@ struct TiffOptions {
 std::string tiff_file(const Volume& volume, const TiffOptions& options = {});
 /// Of uint8 or uint16; with `color`, three neighbours along x make a pixel.
 std::string png_file(const Volume& slice, bool color = false);
+/// Of uint16, with its pixels in chunks of that size.
+std::string grey_png_file(const Volume& slice, std::size_t chunk_bytes, bool interlaced);
 Volume slice_of(const Volume& volume, int z);
 
 /// DICOM elements by tag: the value representation and the value.
