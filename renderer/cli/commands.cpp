@@ -13,6 +13,7 @@
 #include "renderer/cli/scene_changes.hpp"
 #include "renderer/cluster/export.hpp"
 #include "renderer/cluster/launch.hpp"
+#include "renderer/cluster/shared_volume.hpp"
 #include "renderer/output/compare.hpp"
 #include "renderer/output/picture_files.hpp"
 #include "renderer/output/png.hpp"
@@ -197,7 +198,9 @@ void run_on_ranks([[maybe_unused]] Options options) {
         "MPI ranks can only write a picture or movie with -o; VOLRENDER_MPI=0 lets each work alone");
   }
   World::run([&options](const World& world) {
-    options.renderer.gpu = world.local_rank();
+    const World machine = world.machine();
+    options.renderer.gpu = machine.rank();
+    options.open.load = std::bind_front(load_shared_volume, machine);
     if (!world.leads()) {  // The leader speaks for all
       std::cerr.setstate(std::ios::badbit);
       options.info = false;

@@ -16,7 +16,6 @@ struct Request {
   glm::ivec2 size{0};  ///< Zero when there is no more to draw
   DrawOptions options;
 };
-static_assert(std::is_trivially_copyable_v<Request>);
 
 }  // namespace
 
@@ -62,7 +61,7 @@ int SharedExport::write(const MovieOptions& movie) const {
 void SharedExport::draw_frames_together(const std::function<void(const ExportOptions&)>& write) const {
   SharedRenderer renderer(world_, options_, shot_.volume);
   Request request;
-  const auto announce = [&] { world_.broadcast(std::as_writable_bytes(std::span(&request, 1))); };
+  const auto announce = [&] { world_.broadcast(request); };
   const auto draw = [&](std::string json, std::span<std::byte> pixels) {
     world_.broadcast(json);
     Scene scene = complete_scene(parse_scene(std::move(json), "the leader's scene"), *shot_.volume);

@@ -2,9 +2,13 @@
 
 #include <mpi.h>
 
+#include <chrono>
 #include <cstdio>
+#include <thread>
 
 #include <fmt/core.h>
+
+#include "renderer/volume/error.hpp"
 
 // MPI's default error handler ends the job, so no call here can return a failure.
 namespace volrender {
@@ -41,20 +45,23 @@ struct Shares {
 
 }  // namespace
 
-World::World() {
-  int provided = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
-  MPI_Comm_size(MPI_COMM_WORLD, &size_);
+World::World(int communicator) : communicator_(communicator) {
+  MPI_Comm_rank(MPI_Comm_f2c(communicator_), &rank_);
+  MPI_Comm_size(MPI_Comm_f2c(communicator_), &size_);
+}
+
+World World::machine() const {
   MPI_Comm machine{};
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &machine);
-  MPI_Comm_rank(machine, &local_rank_);
-  MPI_Comm_free(&machine);
+  MPI_Comm_split_type(MPI_Comm_f2c(communicator_), MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &machine);
+  return World(MPI_Comm_c2f(machine));
 }
 
 void World::run(const std::function<void(const World&)>& work) {
-  const World world;
+  int provided = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
+  const World world(MPI_Comm_c2f(MPI_COMM_WORLD));
   try {
+    if (provided < MPI_THREAD_SERIALIZED) throw Error("this MPI was built without support for threads");
     work(world);
   } catch (const std::exception& error) {
     // The other ranks may be waiting for this one, or have minutes of work before they would hear of it.
@@ -64,30 +71,31 @@ void World::run(const std::function<void(const World&)>& work) {
   MPI_Finalize();
 }
 
-void World::broadcast(std::span<std::byte> bytes) const {
-  MPI_Bcast(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, 0, MPI_COMM_WORLD);
+void World::broadcast_bytes(std::span<std::byte> bytes) const {
+  MPI_Bcast(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, 0, MPI_Comm_f2c(communicator_));
 }
 
-void World::broadcast(std::string& text) const {
-  std::size_t size = text.size();
-  broadcast(std::as_writable_bytes(std::span(&size, 1)));
-  text.resize(size);
-  broadcast(std::as_writable_bytes(std::span(text)));
+void World::wait_for_all() const {
+  MPI_Request request{};
+  MPI_Ibarrier(MPI_Comm_f2c(communicator_), &request);
+  for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done == 0;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
 }
 
 int World::sum(int value) const {
-  MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+  MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_SUM, MPI_Comm_f2c(communicator_));
   return value;
 }
 
 void World::sum(std::span<float> values) const {
   MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_FLOAT, MPI_SUM,
-                MPI_COMM_WORLD);
+                MPI_Comm_f2c(communicator_));
 }
 
 void World::take_lowest(std::span<double> values) const {
   MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE, MPI_MIN,
-                MPI_COMM_WORLD);
+                MPI_Comm_f2c(communicator_));
 }
 
 void World::exchange(std::span<const std::byte> items, std::size_t item_bytes,
@@ -96,7 +104,7 @@ void World::exchange(std::span<const std::byte> items, std::size_t item_bytes,
   const Shares sent(*this, items.size() / item_bytes);
   const Shares received(*this, shares.size() / item_bytes);
   MPI_Alltoallv(items.data(), sent.counts.data(), sent.starts.data(), type.get(), shares.data(),
-                received.counts.data(), received.starts.data(), type.get(), MPI_COMM_WORLD);
+                received.counts.data(), received.starts.data(), type.get(), MPI_Comm_f2c(communicator_));
 }
 
 void World::gather(std::span<const std::byte> share, std::size_t count, std::size_t item_bytes,
@@ -104,16 +112,16 @@ void World::gather(std::span<const std::byte> share, std::size_t count, std::siz
   const ItemType type(item_bytes);
   const Shares shares(*this, count);
   MPI_Gatherv(share.data(), shares.counts[rank_], type.get(), whole, shares.counts.data(),
-              shares.starts.data(), type.get(), 0, MPI_COMM_WORLD);
+              shares.starts.data(), type.get(), 0, MPI_Comm_f2c(communicator_));
 }
 
 void World::send_to_leader(std::span<const std::byte> bytes) const {
   // It waits for the leader, which would otherwise have to hold whatever the others draw ahead.
-  MPI_Ssend(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, 0, 0, MPI_COMM_WORLD);
+  MPI_Ssend(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, 0, 0, MPI_Comm_f2c(communicator_));
 }
 
 void World::receive_from(int rank, std::span<std::byte> bytes) const {
-  MPI_Recv(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, rank, 0, MPI_COMM_WORLD,
+  MPI_Recv(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, rank, 0, MPI_Comm_f2c(communicator_),
            MPI_STATUS_IGNORE);
 }
 

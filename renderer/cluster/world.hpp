@@ -4,12 +4,13 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 namespace volrender {
 
-/// The ranks of an MPI job. Every rank must make each call but send and receive, in the same order, and from
-/// the thread that started the job.
+/// Ranks of an MPI job. Every one must make each call but send and receive, in the same order, and from one
+/// thread at a time.
 class World {
  public:
   /// Starts MPI and calls `work`. If that throws on any rank, the rank prints why and ends the whole job.
@@ -18,8 +19,8 @@ class World {
   int rank() const { return rank_; }
   int size() const { return size_; }
   bool leads() const { return rank_ == 0; }
-  /// Among the ranks of this machine.
-  int local_rank() const { return local_rank_; }
+  /// Those of the ranks that run on this machine. It lasts as long as the job.
+  World machine() const;
 
   /// A rank's share of `count` things: the first, and the one after the last.
   std::pair<std::size_t, std::size_t> share_of(std::size_t count, int rank) const {
@@ -27,8 +28,12 @@ class World {
   }
 
   /// From the leader to all.
-  void broadcast(std::span<std::byte> bytes) const;
-  void broadcast(std::string& text) const;
+  template <class... Values>
+  void broadcast(Values&... values) const {
+    (broadcast_one(values), ...);
+  }
+  /// It sleeps, where MPI's own waits would take cores from the ranks that still work.
+  void wait_for_all() const;
   int sum(int value) const;
   void sum(std::span<float> values) const;
   void take_lowest(std::span<double> values) const;
@@ -43,11 +48,30 @@ class World {
   void receive_from(int rank, std::span<std::byte> bytes) const;
 
  private:
-  World();
+  explicit World(int communicator);
 
+  void broadcast_bytes(std::span<std::byte> bytes) const;
+
+  /// Takes plain values, strings, and vectors of either.
+  template <class Value>
+  void broadcast_one(Value& value) const {
+    if constexpr (std::is_trivially_copyable_v<Value>) {
+      broadcast_bytes(std::as_writable_bytes(std::span(&value, 1)));
+    } else {
+      std::size_t size = value.size();
+      broadcast_one(size);
+      value.resize(size);
+      if constexpr (std::is_trivially_copyable_v<typename Value::value_type>) {
+        broadcast_bytes(std::as_writable_bytes(std::span(value)));
+      } else {
+        for (auto& item : value) broadcast_one(item);
+      }
+    }
+  }
+
+  int communicator_;  ///< Its Fortran handle, which needs no header
   int rank_ = 0;
   int size_ = 1;
-  int local_rank_ = 0;
 };
 
 }  // namespace volrender

@@ -14,15 +14,22 @@
 namespace volrender::io {
 namespace {
 
+struct Unmap {
+  std::size_t size;
+  bool read_only;
+
+  void operator()(std::byte* memory) const { munmap(memory, size); }
+};
+
 std::shared_ptr<std::byte> map_memory(std::size_t size, int protection, int flags, int descriptor) {
   size = std::max<std::size_t>(size, 1);
   void* start = mmap(nullptr, size, protection, flags, descriptor, 0);
   if (start == MAP_FAILED) fail("cannot get {} bytes of memory: {}", size, std::strerror(errno));
-  return {static_cast<std::byte*>(start), [size](std::byte* memory) { munmap(memory, size); }};
+  return {static_cast<std::byte*>(start), Unmap{size, protection == PROT_READ}};
 }
 
 fs::path without_gz(const fs::path& path) {
-  return lower_case(path.extension().string()) == ".gz" ? fs::path(path).replace_extension() : path;
+  return is_named_gz(path) ? fs::path(path).replace_extension() : path;
 }
 
 }  // namespace
@@ -61,11 +68,17 @@ std::shared_ptr<const std::byte> File::map(std::size_t offset) const {
   return {whole, whole.get() + offset};
 }
 
-std::shared_ptr<std::byte> allocate_on_disk(std::size_t size) {
+bool is_mapped_file(const std::shared_ptr<const std::byte>& memory) {
+  const Unmap* unmap = std::get_deleter<Unmap>(memory);
+  return unmap != nullptr && unmap->read_only;
+}
+
+Descriptor temporary_file(std::size_t size) {
   const char* chosen = std::getenv("TMPDIR");
-  const fs::path folder = chosen != nullptr ? chosen : "/var/tmp";  // /tmp is often in memory itself
+  const fs::path folder =
+      chosen != nullptr && *chosen != '\0' ? chosen : "/var/tmp";  // /tmp is often in memory itself
   std::string name = folder / "volrender-XXXXXX";
-  const Descriptor file(mkostemp(name.data(), O_CLOEXEC));
+  Descriptor file(mkostemp(name.data(), O_CLOEXEC));
   int error = file.get() < 0 || unlink(name.c_str()) != 0 ? errno : 0;
   if (error == 0 && size > fs::space(folder).available) error = ENOSPC;
   if (error == 0) error = posix_fallocate(file.get(), 0, static_cast<off_t>(size));
@@ -75,7 +88,11 @@ std::shared_ptr<std::byte> allocate_on_disk(std::size_t size) {
         "that can",
         size >> 20, folder.string(), std::strerror(error));
   }
-  return map_memory(size, PROT_READ | PROT_WRITE, MAP_SHARED, file.get());
+  return file;
+}
+
+std::shared_ptr<std::byte> allocate_on_disk(std::size_t size) {
+  return map_memory(size, PROT_READ | PROT_WRITE, MAP_SHARED, temporary_file(size).get());
 }
 
 std::shared_ptr<std::byte> allocate(std::size_t size, bool shared) {
@@ -86,6 +103,8 @@ std::shared_ptr<std::byte> allocate(std::size_t size, bool shared) {
   madvise(memory.get(), size, MADV_HUGEPAGE);  // Small pages' faults would cost more than the copy
   return memory;
 }
+
+bool is_named_gz(const fs::path& path) { return lower_case(path.extension().string()) == ".gz"; }
 
 std::string extension_of(const fs::path& path) { return lower_case(without_gz(path).extension().string()); }
 
@@ -104,6 +123,13 @@ fs::path find_ignoring_case(const fs::path& path) {
     if (lower_case(entry.path().filename().string()) == wanted) return folder / entry.path().filename();
   }
   return path;
+}
+
+fs::path file_of_pair(const fs::path& path, const std::string& extension) {
+  if (extension_of(path) == extension) return path;
+  const fs::path plain = find_ignoring_case(with_extension(path, extension));
+  const fs::path gzipped = find_ignoring_case(with_extension(path, extension + ".gz"));
+  return fs::exists(gzipped) && (is_named_gz(path) || !fs::exists(plain)) ? gzipped : plain;
 }
 
 std::vector<fs::path> list_files(const fs::path& folder, int depth) {

@@ -43,12 +43,20 @@ class File {
   std::size_t size_ = 0;
 };
 
+/// Whether the memory came from File::map.
+bool is_mapped_file(const std::shared_ptr<const std::byte>& memory);
+
+/// A nameless file of zeros under TMPDIR, or else /var/tmp. Throws an Error if there is no room for it.
+Descriptor temporary_file(std::size_t size);
+
 /// Zeroed memory that costs nothing until it is written. Child processes write to `shared` memory too.
 /// More than half of the machine's memory is given as allocate_on_disk gives it.
 std::shared_ptr<std::byte> allocate(std::size_t size, bool shared = false);
 
-/// Zeroed memory in a nameless file under TMPDIR, or else /var/tmp, which the system can page out.
+/// Zeroed memory in a temporary_file, which the system can page out.
 std::shared_ptr<std::byte> allocate_on_disk(std::size_t size);
+
+bool is_named_gz(const fs::path& path);
 
 /// The extension in lower case, and the one before a final ".gz".
 std::string extension_of(const fs::path& path);
@@ -59,6 +67,10 @@ fs::path with_extension(const fs::path& path, const std::string& extension);
 /// The path itself, or else its namesake in other case or with forward slashes, as when it comes from
 /// Windows.
 fs::path find_ignoring_case(const fs::path& path);
+
+/// The namesake that has this extension, with or without ".gz". Where there are both, it is gzipped if `path`
+/// is.
+fs::path file_of_pair(const fs::path& path, const std::string& extension);
 
 /// The regular files in a folder and `depth` levels below it, hidden ones left out, in natural order.
 std::vector<fs::path> list_files(const fs::path& folder, int depth = 0);

@@ -37,6 +37,20 @@ void read_type(const Cube& cube, Layout& layout) {
   volume.type = *type;
 }
 
+/// How far one step along the file's axis `n` goes in the world; 0 if that is not stated. A CD matrix
+/// replaces CDELT, and a PC matrix multiplies it. Either may turn the first three axes.
+double pixel_length(const Cube& cube, int n) {
+  double by_cd = 0.0;
+  double by_pc = 0.0;
+  for (int world = 1; world <= std::max(n, 3); ++world) {
+    const double pc = cube.number(fmt::format("PC{}_{}", world, n), NAN);
+    const double scale = cube.number(fmt::format("CDELT{}", world), std::isnan(pc) ? 0.0 : 1.0);
+    by_pc = std::hypot(by_pc, scale * (!std::isnan(pc) ? pc : world == n ? 1.0 : 0.0));
+    by_cd = std::hypot(by_cd, cube.number(fmt::format("CD{}_{}", world, n), 0.0));
+  }
+  return by_cd > 0.0 ? by_cd : by_pc;
+}
+
 void read_axes(const Cube& cube, Layout& layout) {
   Shape shape;
   std::array<std::string, 3> units;
@@ -50,15 +64,15 @@ void read_axes(const Cube& cube, Layout& layout) {
     const std::string type = cube.text(key("CTYPE"));
     shape.emplace_back(i < 3 ? planar[i] : type == "STOKES" ? Axis::channel : Axis::frame, extent);
     if (i >= 3) continue;
-    spacing[i] = cube.number(key("CDELT"), cube.number(fmt::format("CD{0}_{0}", n), 0.0));
+    spacing[i] = pixel_length(cube, n);
     units[i] = cube.text(key("CUNIT"));
     if (!units[i].empty()) continue;
     if (is_one_of(type.substr(0, 4), "RA-- DEC- GLON GLAT ELON ELAT")) units[i] = "deg";
     if (units[i].empty() && units[0] == "deg") units[i] = type.empty() ? "planes" : type;
   }
   set_shape(layout, shape);
-  // Right ascension falls to the right, and the picture of the sky must not be mirrored for it.
-  set_spacing_in_units(layout.volume, glm::abs(spacing), units, "the header's CDELT");
+  // Only lengths count: right ascension falls to the right, and the sky must not be mirrored for it.
+  set_spacing_in_units(layout.volume, spacing, units, "the header's CDELT or CD");
 }
 
 /// Integers have no NaN, so a volume that has the `blank` value becomes one of floats.

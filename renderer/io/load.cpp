@@ -87,8 +87,7 @@ Format format_of(const fs::path& path, const ReadOptions& options) {
   for (std::size_t format = 0; format < extensions.size(); ++format) {
     if (is_one_of(extension, extensions[format])) return static_cast<Format>(format);
   }
-  if (extension == ".img" && fs::exists(find_ignoring_case(with_extension(path, ".hdr"))))
-    return Format::nifti;
+  if (extension == ".img" && fs::exists(file_of_pair(path, ".hdr"))) return Format::nifti;
   refuse_known_form(path);
   return starts_like_dicom(head.bytes) ? Format::dicom : Format::raw;
 }

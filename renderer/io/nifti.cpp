@@ -81,8 +81,12 @@ void read_meaning(const Header& header, Volume& volume) {
   set_affine(volume, std::array{qform.m[0], qform.m[1], qform.m[2]}, "the header's qform");
 }
 
+fs::path header_of(const fs::path& given) {
+  return extension_of(given) == ".img" ? file_of_pair(given, ".hdr") : given;
+}
+
 template <class Header>
-Layout read_header(const fs::path& path, const Head& head, int version) {
+Layout read_header(const fs::path& given, const Head& head, int version) {
   auto header = head.as<Header>();
   const bool big_endian = header.sizeof_hdr != sizeof(Header);
   if (big_endian) swap_nifti_header(&header, std::max(version, 1));
@@ -90,18 +94,12 @@ Layout read_header(const fs::path& path, const Head& head, int version) {
   if (!(offset >= 0.0 && offset < 0x1p53)) fail("the header puts the voxels at byte {}", offset);
 
   const bool one_file = version > 0 && header.magic[1] == '+';
-  fs::path data = path;
-  if (!one_file) {
-    if (extension_of(path) == ".nii") fail("its header lacks the mark of a .nii file, and may be corrupt");
-    data = find_ignoring_case(with_extension(path, ".img"));
-    if (const fs::path gzipped = data.string() + ".gz";
-        fs::exists(gzipped) && (head.gzipped || !fs::exists(data))) {
-      data = gzipped;
-    }
-  }
-  Layout layout = layout_after(data, one_file ? head.gzipped : data.extension() == ".gz",
+  if (!one_file && extension_of(given) == ".nii")
+    fail("its header lacks the mark of a .nii file, and may be corrupt");
+  const fs::path data = one_file ? header_of(given) : file_of_pair(given, ".img");
+  Layout layout = layout_after(data, one_file ? head.gzipped : is_named_gz(data),
                                std::max(static_cast<std::size_t>(offset), one_file ? sizeof(Header) + 4 : 0));
-  layout.detached = !one_file;
+  layout.detached = data != given;
   layout.big_endian = big_endian;
   Volume& volume = layout.volume;
   volume.format = version == 0 ? "ANALYZE 7.5" : fmt::format("NIfTI-{}", version);
@@ -118,16 +116,14 @@ Layout read_header(const fs::path& path, const Head& head, int version) {
 }  // namespace
 
 Layout read_nifti(const fs::path& given) {
-  const fs::path path =
-      extension_of(given) == ".img" ? find_ignoring_case(with_extension(given, ".hdr")) : given;
-  const Head head = read_head(path, sizeof(nifti_2_header));
+  const Head head = read_head(header_of(given), sizeof(nifti_2_header));
   const auto first = head.as<nifti_1_header>();
   const auto has_size = [stated = static_cast<std::uint32_t>(first.sizeof_hdr)](std::uint32_t size) {
     return stated == size || __builtin_bswap32(stated) == size;
   };
-  if (has_size(sizeof(nifti_2_header))) return read_header<nifti_2_header>(path, head, 2);
+  if (has_size(sizeof(nifti_2_header))) return read_header<nifti_2_header>(given, head, 2);
   if (!has_size(sizeof(nifti_1_header))) fail("not a NIfTI or ANALYZE header, or a corrupt one");
-  return read_header<nifti_1_header>(path, head, NIFTI_VERSION(first) == 0 ? 0 : 1);
+  return read_header<nifti_1_header>(given, head, NIFTI_VERSION(first) == 0 ? 0 : 1);
 }
 
 }  // namespace volrender::io

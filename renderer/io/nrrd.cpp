@@ -75,7 +75,9 @@ std::string read_storage(const fs::path& path, Layout& layout) {
     } else if (is_pair) {
       read_key_value(layout.volume, key, value);
     } else if (key == "line skip" || key == "lineskip") {
-      layout.skip_lines = parse_integer(value, key);
+      const long long skip = parse_integer(value, key);
+      if (skip < 0) fail("line skip is {}, but must be 0 or more", skip);
+      layout.skip_lines = skip;
     } else if (key == "encoding") {
       encoding = lower_case(value);
     } else if (key == "endian") {

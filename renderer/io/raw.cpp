@@ -51,7 +51,7 @@ Layout read_raw(const fs::path& path, const ReadOptions& given) {
   // A header that was copied along with its data may still name the original.
   if (!sidecar || !layout.detached || layout.files.size() != 1 || !fs::exists(layout.files[0]) ||
       !fs::equivalent(layout.files[0], path)) {
-    const bool compressed = lower_case(path.extension().string()) == ".gz" || extension_of(path) == ".zraw";
+    const bool compressed = is_named_gz(path) || extension_of(path) == ".zraw";
     if (layout.encoding != Encoding::text) layout.encoding = compressed ? Encoding::deflate : Encoding::raw;
     layout.offset = 0;
   }

@@ -60,6 +60,11 @@ void skip_field(Words& words, bool binary) {
     words.line();
     if (binary) words.skip_bytes(count * width);
     for (; !binary && count > 0; --count) words.next();
+    if (words.peek() != "metadata") continue;
+    words.next();
+    words.line();
+    while (!trimmed(words.line()).empty()) {  // It ends at an empty line
+    }
   }
 }
 

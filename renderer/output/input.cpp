@@ -79,7 +79,7 @@ std::optional<SceneDescription> description_in(const fs::path& input) {
 OpenedInput open_input(const fs::path& input, const OpenOptions& options) {
   const std::optional<SceneDescription> description = description_in(input);
   const Source source = source_of(input, description, options);
-  Volume volume = load_volume(source.path, source.options, options.progress);
+  Volume volume = options.load(source.path, source.options, options.progress);
   Scene scene;
   if (description) {
     if (!description->volume_hash.empty() && description->volume_hash != content_hash(volume)) {
@@ -101,7 +101,7 @@ OpenedInput open_input(const fs::path& input, const OpenOptions& options) {
 
 Volume open_volume(const fs::path& input, const OpenOptions& options) {
   const Source source = source_of(input, description_in(input), options);
-  return load_volume(source.path, source.options, options.progress);
+  return options.load(source.path, source.options, options.progress);
 }
 
 }  // namespace volrender

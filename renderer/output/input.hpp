@@ -16,6 +16,7 @@ struct OpenOptions {
   ReadOptions read_options;        ///< What is set here replaces what a scene says
   std::optional<glm::ivec2> size;  ///< Of the picture; replaces what a scene says
   Progress progress;
+  std::function<decltype(load_volume)> load = load_volume;
 };
 
 struct OpenedInput {

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "tests/cli/program.hpp"
+#include "tests/io/writers.hpp"
 #include "tests/scene/phantoms.hpp"
 
 namespace volrender::test {
@@ -125,6 +126,23 @@ TEST_F(Ranks, SplitTheVolumeOfAMovieThatDoesNotFit) {
   for (int i = 0; i < 3; ++i) {
     EXPECT_LT(difference(fmt::format("two_{:04}.npy", i), fmt::format("one_{:04}.npy", i)), 1.0F / 255);
   }
+}
+
+TEST_F(Ranks, OfOneMachineDecodeAFileOnceIfThereIsRoomToShareIt) {
+  write("a.fits",
+        fits_file(phantom({24, 20, 16}, three_balls), {{"CDELT1", "1"}, {"CDELT2", "2"}, {"CDELT3", "3"}}));
+  const std::string command = " volrender a.fits --size 40x30 --set stop_opacity=1 --lighting headlight -o ";
+  succeed(command + "one.npy");
+  for (const auto& [temporary, readers] : {std::pair{".", "1\n"}, {"missing", "3\n"}}) {
+    // Only a rank that reads the file loads the format's module.
+    EXPECT_EQ(succeed(fmt::format("{} env TMPDIR={} LD_DEBUG=files LD_DEBUG_OUTPUT=log {} three.npy\n"
+                                  "grep -l volrender-fits.so log.* | wc -l; rm log.*",
+                                  mpirun(3), temporary, command)),
+              readers);
+    EXPECT_LT(difference("three.npy", "one.npy"), 1.0F / 255);
+  }
+  const Outcome unlike = run(mpirun(1) + command + "a.png : -n 1 volrender missing.fits -o a.png");
+  EXPECT_THAT(unlike.err, HasSubstr("rank 1: missing.fits: No such file"));
 }
 
 TEST_F(Ranks, EndWithTheMessageOfOneThatFails) {

@@ -61,6 +61,18 @@ TEST_F(Nifti, OpensEitherFileOfAPair) {
   EXPECT_EQ(load_volume(folder / "a.img").format, "ANALYZE 7.5");
 }
 
+TEST_F(Nifti, OpensEitherFileOfAGzippedPairAndNotItsNamesake) {
+  std::string header = replaced(nifti_file(sample).substr(0, 348), "n+1", "ni1");
+  put<float>(header, 108, {0});
+  write("a.hdr.gz", gzipped(header));
+  EXPECT_TRUE(same_voxels(load("a.img.gz", gzipped(bytes_of(sample))), sample));
+  write("a.hdr", header);
+  write("a.img", bytes_of(noise(sample.dims, sample.type, 2)));
+  EXPECT_TRUE(same_voxels(load_volume(folder / "a.hdr.gz"), sample));
+  fs::remove(folder / "a.hdr.gz");
+  EXPECT_TRUE(same_voxels(load_volume(folder / "a.img.gz"), sample));
+}
+
 TEST_F(Mrc, FollowsTheAxisOrderAndTheStartOrOrigin) {
   std::string file = mrc_file(sample);
   put<int>(file, 16, {1, 2, 3});
@@ -130,6 +142,20 @@ TEST_F(Fits, ScalesValuesAndClearsBlankOnes) {
   EXPECT_EQ(found.min, 12);
   EXPECT_EQ(found.max, 16);
   EXPECT_EQ(found.nan_count, 1);
+}
+
+TEST_F(Fits, TakesItsSpacingFromAnyFormOfTheWorldMatrix) {
+  for (const Cards& cards :
+       {Cards{{"CDELT1", "-5"}, {"CDELT2", "10"}, {"CDELT3", "2"}},
+        {{"CDELT1", "1"},
+         {"CDELT2", "1"},
+         {"CDELT3", "4"},
+         {"PC1_1", "-5"},
+         {"PC2_2", "10"},
+         {"PC3_3", "0.5"}},
+        {{"CDELT1", "1"}, {"CD1_1", "3"}, {"CD2_1", "4"}, {"CD1_2", "-8"}, {"CD2_2", "6"}, {"CD3_3", "2"}}}) {
+    EXPECT_TRUE(near(load("a.fits", fits_file(sample, cards)).geometry.spacing(), {5, 10, 2}));
+  }
 }
 
 TEST_F(Fits, GivesASpectralCubeSpacingOne) {

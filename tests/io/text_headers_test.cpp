@@ -97,7 +97,8 @@ TEST_F(Vtk, PutsCellValuesBetweenThePoints) {
 
 TEST_F(Vtk, ReadsFieldArraysAndPassesTheDataSetsOwn) {
   std::string header =
-      replaced(vtk_header(sample), "DIMENSIONS", "FIELD FieldData 1\nTIME 1 1 double\n \n345678\nDIMENSIONS");
+      replaced(vtk_header(sample), "DIMENSIONS",
+               "FIELD FieldData 1\nTIME 1 1 double\n \n345678\nMETADATA\nINFORMATION 0\n\nDIMENSIONS");
   header = replaced(header, "SCALARS v short\nLOOKUP_TABLE default", "FIELD FieldData 2\nv 1 210 short");
   EXPECT_TRUE(same_voxels(load("a.vtk", header + bytes_of(sample, true) + "\nw 1 210 short\n"), sample));
 }
