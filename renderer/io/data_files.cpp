@@ -6,15 +6,15 @@
 namespace volrender::io {
 namespace {
 
-/// The names for "pattern first last step", or none if the words are not of that form.
+/// The names for "pattern first last [step]", or none if the words are not of that form.
 std::vector<std::string> numbered_names(const std::vector<std::string_view>& words) {
-  if (words.size() < 4) return {};
+  if (words.size() < 3) return {};
   const std::string_view pattern = words[0];
   const std::size_t percent = pattern.find('%');
   const std::size_t letter = pattern.find_first_of("diu", percent);
   const auto first = parse_number<int>(words[1]);
   const auto last = parse_number<int>(words[2]);
-  const auto step = parse_number<int>(words[3]);
+  const auto step = words.size() > 3 ? parse_number<int>(words[3]) : 1;
   if (letter == std::string_view::npos || !first || !last || !step) return {};
 
   const std::string_view flags = pattern.substr(percent + 1, letter - percent - 1);

@@ -28,8 +28,7 @@ std::vector<fs::path> dicom_files_in(const fs::path& folder, int depth) {
   return files;
 }
 
-std::vector<DicomFrame> scan(const std::vector<fs::path>& files, const fs::path& input,
-                             const Progress& progress) {
+std::vector<DicomFrame> scan(const std::vector<fs::path>& files, const Progress& progress) {
   std::vector<DicomFrame> frames;
   const auto run = [&](std::size_t file, const Send& send) {
     for (const DicomFrame& frame : read_dicom_header(files[file])) {
@@ -40,7 +39,7 @@ std::vector<DicomFrame> scan(const std::vector<fs::path>& files, const fs::path&
     std::memcpy(&frames.emplace_back(), record.data(), sizeof(DicomFrame));
     frames.back().file = file;
   };
-  const auto name = [&](std::size_t file) { return files[file] == input ? fs::path() : files[file]; };
+  const auto name = [&](std::size_t file) { return files[file]; };
   IsolatedWork work{files.size(), run, receive, name};
   for (std::size_t file = 0; file < files.size(); ++file) {
     const std::size_t size = in_file(name(file), [&] { return File(files[file]).size(); });
@@ -116,7 +115,7 @@ std::optional<Volume> read_dicom(const fs::path& path, const ReadOptions& option
   constexpr double headers_share = 0.25;
   const bool whole_folder = fs::is_directory(path) || lower_case(path.filename().string()) == "dicomdir";
   std::vector<fs::path> files{path};
-  std::vector<DicomFrame> frames = whole_folder ? std::vector<DicomFrame>{} : scan(files, path, {});
+  std::vector<DicomFrame> frames = whole_folder ? std::vector<DicomFrame>{} : scan(files, {});
   if (!whole_folder && frames.empty()) return std::nullopt;
   std::optional<std::size_t> named;
   if (frames.size() <= 1) {
@@ -125,7 +124,7 @@ std::optional<Volume> read_dicom(const fs::path& path, const ReadOptions& option
       named = std::ranges::find(files, path.filename(), &fs::path::filename) - files.begin();
       if (*named == files.size()) files.push_back(path);
     }
-    frames = scan(files, path, part_of(progress, 0.0, headers_share));
+    frames = scan(files, part_of(progress, 0.0, headers_share));
     if (frames.empty()) return std::nullopt;
   }
 
@@ -148,6 +147,10 @@ std::optional<Volume> read_dicom(const fs::path& path, const ReadOptions& option
                                        printable(files[frames[0].file].string(), 200)));
   }
   std::ranges::for_each(series, require_supported);
+  if (series[0].lowest_bit > 0) {
+    volume.notes.push_back(fmt::format("the {} lowest bits of each pixel were left out, as its High Bit says",
+                                       series[0].lowest_bit));
+  }
   volume.modality = parse_modality(series[0].modality.data());
   const std::vector<double> places = arrange(series, volume);
   read_dicom_pixels(series, files, places, volume, part_of(progress, headers_share, 1.0));

@@ -23,6 +23,7 @@ struct DicomFrame {
 
   SliceFormat format;
   int bits_stored = 0;
+  int lowest_bit = 0;  ///< Of the stored ones
   bool compressed = false;
   bool big_endian = false;
   bool separate_samples = false;  ///< All of one colour comes before the next

@@ -105,6 +105,9 @@ void read_pixel_format(const Elements& top, DicomFrame& frame) {
   frame.bits_stored = number(0x00280101, bits);
   // A file of another kind may share the folder, so this is refused only once its series is chosen.
   if (!type || frame.bits_stored > bits || (samples != 1 && samples != 3)) frame.bits_stored = 0;
+  // Old files may keep their bits high in a word. A codec gives the values themselves.
+  const int high_bit = number(0x00280102, 0);
+  if (!frame.compressed && high_bit < bits) frame.lowest_bit = std::max(high_bit + 1 - frame.bits_stored, 0);
   frame.format = {checked_extent(number(0x00280011, 0)), checked_extent(number(0x00280010, 0)), samples,
                   type.value_or(VoxelType::uint8), samples == 3};
   frame.photometric = top.text(0x00280004);

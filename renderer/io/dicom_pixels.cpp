@@ -91,13 +91,13 @@ bool can_be_mapped(const DicomSeries& series) {
                              [&](const auto& f) { return f.file == first.file && f.index == index++; });
 }
 
-/// The bits above the stored ones may hold overlays, or lack the sign.
+/// The bits around the stored ones may hold overlays, or lack the sign.
 template <class T>
-void keep_stored_bits(std::span<T> values, int bits_stored) {
+void keep_stored_bits(std::span<T> values, const DicomFrame& frame) {
   if constexpr (std::is_integral_v<T>) {
-    const int unused = static_cast<int>(8 * sizeof(T)) - bits_stored;
+    const int unused = static_cast<int>(8 * sizeof(T)) - frame.bits_stored;
     if (unused == 0) return;
-    for (T& value : values) value = static_cast<T>(value << unused) >> unused;
+    for (T& value : values) value = static_cast<T>(value << (unused - frame.lowest_bit)) >> unused;
   }
 }
 
@@ -127,7 +127,7 @@ void read_frame(const DicomFrame& frame, const File& file, const std::vector<Fra
   }
   with_voxel_type(format.type, [&]<class T>(T) {
     const std::span values(reinterpret_cast<T*>(pixels), frame.size_bytes() / width);
-    keep_stored_bits(values, frame.bits_stored);
+    keep_stored_bits(values, frame);
     if (type == format.type) return;
     std::ranges::transform(values, reinterpret_cast<float*>(target.first_sample), [&](T value) {
       return static_cast<float>(frame.rescale.apply(static_cast<double>(value)));

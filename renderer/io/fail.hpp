@@ -15,13 +15,13 @@ template <class... Arguments>
   throw Error(fmt::format(format, std::forward<Arguments>(arguments)...));
 }
 
-/// Runs `action`, and puts the path, unless it is empty, in front of an Error from it.
+/// Runs `action`, and puts the path in front of an Error from it, unless it is empty or already there.
 template <class Action>
 auto in_file(const std::filesystem::path& path, Action&& action) {
   try {
     return action();
   } catch (const Error& error) {
-    if (path.empty()) throw;
+    if (path.empty() || std::string_view(error.what()).starts_with(path.string() + ": ")) throw;
     fail("{}: {}", path.string(), error.what());
   }
 }

@@ -16,9 +16,11 @@
 namespace volrender::io {
 namespace {
 
-constexpr std::string_view array_fields =
-    "|type|dimension|sizes|spacings|axis mins|axis maxs|centers|centerings|kinds|units|space|space dimension|"
-    "space directions|space origin|space units|";
+constexpr std::array array_fields{
+    nrrdField_type,         nrrdField_dimension,  nrrdField_sizes,           nrrdField_spacings,
+    nrrdField_axis_mins,    nrrdField_axis_maxs,  nrrdField_centers,         nrrdField_kinds,
+    nrrdField_units,        nrrdField_space,      nrrdField_space_dimension, nrrdField_space_directions,
+    nrrdField_space_origin, nrrdField_space_units};
 
 void read_key_value(Volume& volume, const std::string& key, std::string_view value) {
   if (key == "modality" || key == "0008|0060") volume.modality = parse_modality(value);
@@ -46,15 +48,21 @@ void require_numbers(const std::string& key, std::string_view value) {
   }
 }
 
-/// Takes the fields about storage into the layout, and returns a header of the array's fields for Teem.
-std::string read_storage(const fs::path& path, Layout& layout) {
+/// The values of the array's fields, in the header's order, by Teem's numbers for them.
+using Fields = std::vector<std::pair<int, std::string>>;
+
+bool has(const Fields& fields, int field) {
+  return std::ranges::count(fields, field, &Fields::value_type::first) > 0;
+}
+
+/// Takes the fields about storage into the layout, and returns those for Teem.
+Fields read_storage(const fs::path& path, Layout& layout, std::string& endian) {
   const std::string text = read_text_header(path);
   std::string_view rest = text;
   skip_byte_order_mark(rest);
   if (!take_line(rest).starts_with("NRRD")) fail("not a NRRD header: it does not start with NRRD");
-  std::string fields = "NRRD0005\n";
+  Fields fields;
   std::string encoding;
-  std::string endian;
   while (!rest.empty()) {
     const std::string_view line = trimmed(take_line(rest));
     if (line.empty()) {
@@ -67,30 +75,32 @@ std::string read_storage(const fs::path& path, Layout& layout) {
     const std::string key = lower_case(trimmed(line.substr(0, colon)));
     const bool is_pair = line.substr(colon).starts_with(":=");
     const std::string_view value = trimmed(line.substr(colon + (is_pair ? 2 : 1)));
-    if (key == "byte skip" || key == "byteskip") {  // Some writers give it as a pair
+    const int field = airEnumVal(nrrdField, printable(key).c_str());
+    if (field == nrrdField_byte_skip) {  // Some writers give it as a pair
       const long long skip = parse_integer(value, key);
       if (skip < -1) fail("byte skip is {}, but must be -1 or more", skip);
       layout.at_end = skip == -1;
       layout.skip_bytes = std::max(skip, 0LL);
     } else if (is_pair) {
       read_key_value(layout.volume, key, value);
-    } else if (key == "line skip" || key == "lineskip") {
+    } else if (field == nrrdField_line_skip) {
       const long long skip = parse_integer(value, key);
       if (skip < 0) fail("line skip is {}, but must be 0 or more", skip);
       layout.skip_lines = skip;
-    } else if (key == "encoding") {
+    } else if (field == nrrdField_encoding) {
       encoding = lower_case(value);
-    } else if (key == "endian") {
+    } else if (field == nrrdField_endian) {
       endian = lower_case(value);
-    } else if (key == "data file" || key == "datafile") {
+    } else if (field == nrrdField_data_file) {
       set_data_files(layout, path, value, rest);
       if (value.starts_with("LIST")) break;
-    } else if (array_fields.find("|" + key + "|") != std::string_view::npos) {
+    } else if (std::ranges::count(array_fields, field) > 0) {
       constexpr std::size_t longest_value = 480;
       if (value.size() > longest_value) fail("the {} field is longer than {} characters", key, longest_value);
-      if (key == "sizes" || key == "spacings" || key.starts_with("axis m")) require_numbers(key, value);
-      fields += fmt::format("{}: {}\n", key, printable(value, longest_value));
-    } else if (nrrdField_unknown == airEnumVal(nrrdField, printable(key).c_str())) {
+      if (key == "sizes" || key == "spacings" || key.starts_with("axis")) require_numbers(key, value);
+      if (has(fields, field)) fail("the header has two {} fields", key);
+      fields.emplace_back(field, printable(value, longest_value));
+    } else if (field == nrrdField_unknown) {
       fail("the header has the unknown field '{}'", printable(key));
     }
   }
@@ -98,41 +108,42 @@ std::string read_storage(const fs::path& path, Layout& layout) {
   if (!layout.detached) layout.offset = text.size() - rest.size();
   if (encoding.empty()) fail("the header lacks its 'encoding' field");
   layout.encoding = parse_encoding(encoding);
-  layout.big_endian = endian == "big";
-  if (layout.encoding == Encoding::text) return fields + "encoding: ascii\n";
-  return fields + "encoding: raw\n" + (endian.empty() ? "" : "endian: " + printable(endian) + "\n");
+  return fields;
 }
 
-/// Teem gives a line for each call on the stack; the last has the cause, and the one before it the field.
-[[noreturn]] void fail_with_teem_error() {
+/// Teem gives a line for each call on the stack, and the last has the cause.
+[[noreturn]] void fail_with_teem_error(std::string_view part) {
   const std::unique_ptr<char, decltype(&std::free)> text(biffGetDone(NRRD), std::free);
-  const auto lines = split(text.get(), "\n");
-  std::string cause;
-  for (std::size_t i = lines.size() - std::min<std::size_t>(lines.size(), 2); i < lines.size(); ++i) {
-    const std::string_view line = lines[i].substr(lines[i].find(": ") + 1);
-    if (i + 1 == lines.size() || line.find("parsing") != std::string_view::npos) cause += line;
-  }
-  fail("the NRRD header is wrong:{}", printable(cause, 200));
+  const std::string_view line = split(text.get(), "\n").back();
+  fail("the NRRD header is wrong{}:{}", part, printable(line.substr(line.find(": ") + 1), 200));
 }
 
-std::shared_ptr<Nrrd> parse_fields(const std::string& fields) {
+/// Field by field, because Teem's reader of whole headers leaks when it refuses one.
+std::shared_ptr<Nrrd> parse_fields(Fields fields) {
   static std::mutex teem_error_list;
   const std::lock_guard lock(teem_error_list);
-  std::shared_ptr<Nrrd> nrrd(nrrdNew(), nrrdNuke);
+  std::shared_ptr<Nrrd> nrrd(nrrdNew(), nrrdNix);
   const std::shared_ptr<NrrdIoState> state(nrrdIoStateNew(), nrrdIoStateNix);
-  state->skipData = 1;
-  const locale_t before = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));  // Teem parses with sscanf
-  const int status = nrrdStringRead(nrrd.get(), fields.c_str(), state.get());
-  freelocale(uselocale(before));
-  if (status != 0) fail_with_teem_error();
+  for (auto& [field, value] : fields) {
+    state->line = value.data();
+    const locale_t before = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));  // Teem parses with sscanf
+    const int status = nrrdFieldInfoParse[field](nullptr, nrrd.get(), state.get(), AIR_TRUE);
+    freelocale(uselocale(before));
+    state->line = nullptr;
+    if (status != 0) fail_with_teem_error(fmt::format(" in its {} field", airEnumStr(nrrdField, field)));
+  }
+  for (const int field : {nrrdField_type, nrrdField_dimension, nrrdField_sizes}) {
+    if (!has(fields, field)) fail("the header lacks its '{}' field", airEnumStr(nrrdField, field));
+  }
+  nrrd->data = nrrd.get();  // The check wants some, but does not look at it
+  if (nrrdCheck(nrrd.get()) != 0) fail_with_teem_error("");
   return nrrd;
 }
 
 VoxelType voxel_type(int type) {
   using enum VoxelType;
   constexpr std::array types{int8, uint8, int16, uint16, int32, uint32, int64, uint64, float32, float64};
-  if (type < nrrdTypeChar || type > nrrdTypeDouble) fail("NRRD blocks are not numbers, and cannot be drawn");
-  return types[type - nrrdTypeChar];
+  return types.at(type - nrrdTypeChar);  // Teem has refused blocks, whose size it is never told
 }
 
 /// Sets the extents and their order, and returns the file's axes for x, y and z.
@@ -206,9 +217,15 @@ void read_geometry(const Nrrd& nrrd, const std::vector<const NrrdAxisInfo*>& axe
 
 Layout read_nrrd(const fs::path& path) {
   Layout layout;
-  const auto nrrd = parse_fields(read_storage(path, layout));
+  std::string endian;
+  const auto nrrd = parse_fields(read_storage(path, layout, endian));
   layout.volume.format = "NRRD";
   layout.volume.type = voxel_type(nrrd->type);
+  layout.big_endian = endian == "big";
+  if (layout.encoding != Encoding::text && size_of(layout.volume.type) > 1 &&
+      !is_one_of(endian, "big little")) {
+    fail("the header needs the line 'endian: little' or 'endian: big'");
+  }
   read_geometry(*nrrd, assign_axes(*nrrd, layout), layout.volume);
   return layout;
 }

@@ -157,7 +157,7 @@ Volume read_tiff(const fs::path& path, const Progress& progress) {
     return [&, open = std::shared_ptr<TiffFile>()](std::size_t index, const SliceTarget& target) mutable {
       const fs::path& name = layout.files[stack.pages[index].first];
       const TiffPage& page = stack.pages[index].second;
-      in_file(name == path ? fs::path() : name, [&] {
+      in_file(name, [&] {
         if (!open || open->path() != name) open = std::make_shared<TiffFile>(name);
         open->read(page.directory, page.format, target);
       });

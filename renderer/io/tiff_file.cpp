@@ -133,6 +133,9 @@ TiffPage TiffFile::page() const {
     fail("TIFF compression {} with colour model {} is not supported; convert it with `bfconvert`",
          compression, photometric);
   }
+  if (field<std::uint32_t>(tiff, TIFFTAG_IMAGEDEPTH) > 1) {
+    fail("pages of several slices are not supported; save the stack with a page for each slice");
+  }
   if (photometric == PHOTOMETRIC_YCBCR) TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
   const int samples = number(TIFFTAG_SAMPLESPERPIXEL);
   const SliceFormat format{
@@ -188,9 +191,6 @@ void TiffFile::read(std::uint64_t directory, const SliceFormat& expected, const 
   const bool direct = !blocks.tiled && blocks.samples == 1 && !widened;
   const std::size_t across = (expected.width + blocks.width - 1) / blocks.width;
   const std::size_t down = (expected.height + blocks.height - 1) / blocks.height;
-  if (blocks.count != across * down * expected.samples / blocks.samples) {
-    fail("tiles of several slices are not supported; save the stack without tiles");
-  }
   const std::size_t row_values = blocks.width * blocks.samples;
   std::vector<std::byte> buffer(direct ? 0 : blocks.height * blocks.row_bytes());
   std::vector<std::byte> wide_row(widened ? row_values * width : 0);

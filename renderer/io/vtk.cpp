@@ -19,6 +19,15 @@ class Words {
   void skip_bytes(std::size_t count) { rest_.remove_prefix(std::min(count, rest_.size())); }
   int extent(std::string_view field) { return checked_extent(parse_integer(next(), field)); }
 
+  /// The two highest bits of its length say whether that takes 8, 4, 2 or 1 bytes.
+  void skip_counted_text() {
+    const auto first = static_cast<std::uint8_t>(rest_[0]);
+    const std::string_view prefix = rest_.substr(0, 8 >> (first >> 6));
+    std::size_t length = first & 63;
+    for (const char byte : prefix.substr(1)) length = length << 8 | static_cast<std::uint8_t>(byte);
+    skip_bytes(prefix.size() + length);
+  }
+
   /// In lower case.
   std::string next() {
     skip_bytes(rest_.find_first_not_of(white_space));
@@ -56,10 +65,16 @@ void skip_field(Words& words, bool binary) {
     words.next();
     std::size_t count = words.extent("FIELD");
     count *= words.extent("FIELD");
-    const std::size_t width = size_of(voxel_type(words.next()));
+    const std::string type = words.next();
     words.line();
-    if (binary) words.skip_bytes(count * width);
-    for (; !binary && count > 0; --count) words.next();
+    if (type == "string") {
+      for (; count > 0 && words.remaining() > 0; --count)
+        binary ? words.skip_counted_text() : void(words.line());
+    } else if (binary) {
+      words.skip_bytes(count * size_of(voxel_type(type)));
+    } else {
+      for (; count > 0; --count) words.next();
+    }
     if (words.peek() != "metadata") continue;
     words.next();
     words.line();
@@ -114,6 +129,7 @@ Layout read_vtk(const fs::path& path) {
   Volume& volume = layout.volume;
   volume.format = "VTK";
 
+  glm::ivec3 first(0);
   glm::ivec3 points(0);
   glm::dvec3 spacing(0.0);
   std::string key;
@@ -124,6 +140,11 @@ Layout read_vtk(const fs::path& path) {
       }
     } else if (key == "dimensions") {
       for (int i = 0; i < 3; ++i) points[i] = words.extent("DIMENSIONS");
+    } else if (key == "extent") {
+      for (int i = 0; i < 3; ++i) {
+        first[i] = static_cast<int>(parse_integer(words.next(), "EXTENT"));
+        points[i] = checked_extent(1LL + static_cast<int>(parse_integer(words.next(), "EXTENT")) - first[i]);
+      }
     } else if (key == "spacing" || key == "aspect_ratio") {
       spacing = words.vector("SPACING");
     } else if (key == "origin") {
@@ -147,7 +168,7 @@ Layout read_vtk(const fs::path& path) {
     stated = parse_integer(words.next(), key);
   }
   const bool cells = key == "cell_data";
-  if (cells) volume.geometry.origin = volume.geometry.to_world(glm::dvec3(0.5));
+  volume.geometry.origin = volume.geometry.to_world(glm::dvec3(first) + (cells ? 0.5 : 0.0));
   const glm::ivec3 dims = cells ? glm::max(points - 1, 1) : points;
   const int components = read_array(words, layout);
   set_shape(layout, {{Axis::channel, components}, {Axis::x, dims.x}, {Axis::y, dims.y}, {Axis::z, dims.z}});

@@ -104,8 +104,19 @@ TEST_F(DicomFolder, RescalesEachSliceByItsOwnSlope) {
 }
 
 TEST_F(DicomFolder, KeepsOnlyTheStoredBits) {
-  write_series(make_volume<std::int16_t>({1, 1, 2}, {0x0fff, 0x7001}),
-               [](Dicom& image, int) { image[0x00280101] = dicom_short(12); });
+  write_series(make_volume<std::int16_t>({1, 1, 2}, {0x0fff, 0x7001}), [](Dicom& image, int) {
+    image[0x00280101] = dicom_short(12);
+    image[0x00280102] = dicom_short(11);
+  });
+  EXPECT_EQ(bytes_of(read()), bytes_of<std::int16_t>({-1, 1}));
+}
+
+TEST_F(DicomFolder, FindsTheStoredBitsByTheHighBit) {
+  write_series(make_volume<std::int16_t>({1, 1, 2}, {0x3ffd, 0x4007}), [](Dicom& image, int) {
+    image[0x00280101] = dicom_short(12);
+    image[0x00280102] = dicom_short(13);
+  });
+  EXPECT_THAT(read().notes, ElementsAre(HasSubstr("2 lowest bits")));
   EXPECT_EQ(bytes_of(read()), bytes_of<std::int16_t>({-1, 1}));
 }
 
@@ -163,8 +174,9 @@ TEST_F(DicomFolder, RefusesCompressedPixelsOfAnotherSizeThanTheHeaders) {
   for (const char* syntax : {"70", "80", "90"}) {
     const std::string compressed = dicom_compressed(file, std::string("1.2.840.10008.1.2.4.") + syntax);
     const auto columns = [](int count) { return dicom_elements({{0x00280011, dicom_short(count)}}); };
-    EXPECT_THAT(error("a.dcm", replaced(compressed, columns(64), columns(60))),
-                HasSubstr("are not the 60x32"));
+    EXPECT_THAT(
+        error("a.dcm", replaced(compressed, columns(64), columns(60))),
+        testing::AllOf(HasSubstr("are not the 60x32"), testing::Not(testing::ContainsRegex("a.dcm.*a.dcm"))));
   }
 }
 

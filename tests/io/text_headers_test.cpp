@@ -50,7 +50,8 @@ TEST_F(Nrrd, ReadsNumberedAndListedDataFiles) {
   std::string list = "data file: LIST\n";
   for (int z = 0; z < 7; ++z)
     list += write("s0" + std::to_string(z), bytes_of(slice_of(sample, z))).filename().string() + "\n";
-  for (const std::string& files : {list, std::string("data file: s%02d 0 6 1\n")}) {
+  for (const std::string& files :
+       {list, std::string("data file: s%02d 0 6\n"), std::string("data file: s%02d 0 6 1\n")}) {
     EXPECT_TRUE(same_voxels(load("a.nhdr", nrrd_header(sample, little + files)), sample));
   }
   fs::remove(folder / "s03");
@@ -60,6 +61,26 @@ TEST_F(Nrrd, ReadsNumberedAndListedDataFiles) {
 TEST_F(Nrrd, NotesBytesThatTheHeaderDoesNotAccountFor) {
   EXPECT_THAT(load("a.nrrd", nrrd_header(sample) + bytes_of(sample) + bytes_of(sample)).notes,
               ElementsAre(HasSubstr("420 bytes after the last voxel")));
+}
+
+TEST_F(Nrrd, TakesFieldNamesWithoutTheirSpaces) {
+  const std::string fields = little + "axismins: 0 0 0\naxismaxs: 10 18 28\nbyteskip: 1\n";
+  const Volume volume = load("a.nrrd", nrrd_header(sample, fields) + "x" + bytes_of(sample));
+  EXPECT_TRUE(same_voxels(volume, sample));
+  EXPECT_EQ(volume.geometry.spacing(), glm::dvec3(2, 3, 4));
+}
+
+TEST_F(Nrrd, NamesWhatIsWrongInItsHeader) {
+  const auto error_with = [&](const std::string& fields) {
+    return error("a.nrrd", nrrd_header(sample, fields) + bytes_of(sample));
+  };
+  EXPECT_THAT(error_with("encoding: raw\n"), HasSubstr("needs the line 'endian: little'"));
+  EXPECT_THAT(error_with(little + "space: moon\n"),
+              HasSubstr("in its space field: couldn't parse space \"moon\""));
+  EXPECT_THAT(error_with(little + "kinds: 2-vector domain domain\n"), HasSubstr("requires size 2"));
+  EXPECT_THAT(error_with(little + "type: float\n"), HasSubstr("two type fields"));
+  EXPECT_THAT(error_with(little + "line skip: -1\n"), HasSubstr("must be 0 or more"));
+  EXPECT_THAT(error("a.nrrd", replaced(nrrd_header(sample), "sizes", "#")), HasSubstr("lacks its 'sizes'"));
 }
 
 TEST_F(MetaImage, TakesEachAxisFromARowOfTheMatrix) {
@@ -101,6 +122,24 @@ TEST_F(Vtk, ReadsFieldArraysAndPassesTheDataSetsOwn) {
                "FIELD FieldData 1\nTIME 1 1 double\n \n345678\nMETADATA\nINFORMATION 0\n\nDIMENSIONS");
   header = replaced(header, "SCALARS v short\nLOOKUP_TABLE default", "FIELD FieldData 2\nv 1 210 short");
   EXPECT_TRUE(same_voxels(load("a.vtk", header + bytes_of(sample, true) + "\nw 1 210 short\n"), sample));
+}
+
+TEST_F(Vtk, PassesTheDataSetsStrings) {
+  const auto header = [&](const char* encoding, const std::string& strings) {
+    return replaced(vtk_header(sample, encoding), "DIMENSIONS",
+                    "FIELD FieldData 1\nWho 1 2 string\n" + strings + "\nDIMENSIONS");
+  };
+  EXPECT_TRUE(same_voxels(load("a.vtk", header("ASCII", "a%20b\n\n") + as_text(sample)), sample));
+  const std::string counted = "\xc3x\ny\x81\x01" + std::string(257, 'z');
+  EXPECT_TRUE(same_voxels(load("a.vtk", header("BINARY", counted) + bytes_of(sample, true)), sample));
+}
+
+TEST_F(Vtk, StartsWhereItsExtentDoes) {
+  const Volume volume =
+      load("a.vtk",
+           replaced(vtk_header(sample), "DIMENSIONS 5 6 7", "EXTENT 1 5 -2 3 0 6") + bytes_of(sample, true));
+  EXPECT_TRUE(same_voxels(volume, sample));
+  EXPECT_EQ(volume.geometry.origin, glm::dvec3(5, 1, 6));
 }
 
 TEST_F(Raw, IsDescribedByOptionsOrItsNameOrAHeaderBesideIt) {

@@ -115,6 +115,15 @@ TEST_F(Tiff, MapsAnImageJStackOfOverFourGigabytes) {
   EXPECT_EQ(volume.field().value({2047, 2047, 1099}), 7);
 }
 
+TEST_F(Tiff, RefusesPagesOfSeveralSlices) {
+  const std::string file = tiff_file(noise({5, 5, 2}, VoxelType::uint8));
+  const auto entry = [](int tag, int value) { return bytes_of<int>({tag | 3 << 16, 1, value}); };
+  constexpr int sample_format = 339;
+  constexpr int image_depth = 32997;
+  EXPECT_THAT(error("a.tif", replaced(file, entry(sample_format, 1), entry(image_depth, 2))),
+              HasSubstr("pages of several slices"));
+}
+
 TEST_F(Tiff, TurnsColourSamplesIntoChannels) {
   const std::string pages = "rgbRGBsicSIC";
   const std::vector<std::uint8_t> values(pages.begin(), pages.end());
