@@ -4,7 +4,7 @@
 
 #include "renderer/api/state.hpp"
 #include "renderer/bench/tuning.hpp"
-#include "renderer/output/bands.hpp"
+#include "renderer/output/export.hpp"
 #if VOLRENDER_HAS_CUDA
 #include "renderer/bench/gpu.hpp"
 #endif

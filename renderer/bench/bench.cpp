@@ -10,9 +10,11 @@
 #include "renderer/bench/proof.hpp"
 #include "renderer/bench/publisher.hpp"
 #include "renderer/bench/regression.hpp"
-#include "renderer/bench/sweeps.hpp"
 #include "renderer/bench/tuner.hpp"
 #include "renderer/volume/error.hpp"
+#if VOLRENDER_HAS_CUDA
+#include "renderer/bench/gpu.hpp"
+#endif
 
 namespace volrender {
 namespace {
@@ -74,6 +76,13 @@ bool time_variants(Report& report, Orbit& orbit, const BenchOptions& options, co
   const std::vector<VariantResult> results =
       compare_variants(orbit, entrants, options.seconds.value_or(seconds), !options.seconds);
   report_variants(report, orbit.scene, results);
+#if VOLRENDER_HAS_CUDA
+  if (results.size() > 1 && results.front().kernel) {
+    std::vector<std::string> symbols(results.size());
+    std::ranges::transform(results, symbols.begin(), [](const VariantResult& r) { return r.kernel->symbol; });
+    report_proofs(report, prove_kernels(symbols, gpu_architecture()));
+  }
+#endif
 
   for (const Sweep sweep : {Sweep::unroll, Sweep::stars, Sweep::block, Sweep::size}) {
     if (std::ranges::count(options.sweeps, sweep) == 0) continue;

@@ -7,11 +7,9 @@
 #include <vector>
 
 #include "renderer/backend/renderer.hpp"
+#include "renderer/bench/sweeps.hpp"
 
 namespace volrender {
-
-/// What a sweep varies.
-enum class Sweep { unroll, stars, block, size };
 
 struct BenchOptions {
   bool bench = false;  ///< Times variants and prints the result

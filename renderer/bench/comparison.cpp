@@ -7,12 +7,8 @@
 #include <fmt/ranges.h>
 
 #include "renderer/backend/variants.hpp"
-#include "renderer/bench/proof.hpp"
 #include "renderer/bench/texture_limit.hpp"
 #include "renderer/bench/tuning.hpp"
-#if VOLRENDER_HAS_CUDA
-#include "renderer/bench/gpu.hpp"
-#endif
 
 namespace volrender {
 namespace {
@@ -169,13 +165,6 @@ void report_variants(Report& report, const Scene& scene, std::span<const Variant
   for (const VariantResult& result : results) table.rows.push_back(result_row(result, results, limit));
   report.tables.push_back(std::move(table));
   report.recommendation = recommend(results);
-#if VOLRENDER_HAS_CUDA
-  if (results.size() > 1 && results.front().kernel) {
-    std::vector<std::string> symbols(results.size());
-    std::ranges::transform(results, symbols.begin(), [](const VariantResult& r) { return r.kernel->symbol; });
-    report_proofs(report, prove_kernels(symbols, gpu_architecture()));
-  }
-#endif
 
   if (limit && find_style(results, Style::rolled) != nullptr) {
     report.notes.push_back(why_unrolling_matters(percent_of(*limit, fastest_of(results))));

@@ -41,7 +41,7 @@ const VariantResult& fastest_of(std::span<const VariantResult> results);
 /// `label`, `variant` and `unroll`. For `auto`, the factor is that of the variant it stands for.
 Row variant_entries(const Variant& variant, const Variant& drawn_by);
 
-/// Adds the table of results, with what the GPU and the built code say of each, and the recommendation.
+/// Adds the table of results, with what the GPU says of each, and the recommendation.
 void report_variants(Report& report, const Scene& scene, std::span<const VariantResult> results);
 
 /// Which variant to use, by how much, and whether `auto` already does as well.

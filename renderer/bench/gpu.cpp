@@ -4,22 +4,15 @@
 
 #include <fmt/format.h>
 
+#include "renderer/backend/cuda_handles.hpp"
 #include "renderer/volume/error.hpp"
 
 namespace volrender {
-namespace {
-
-auto make_event() {
-  cudaEvent_t event = nullptr;
-  check_cuda(cudaEventCreate(&event), "make an event");
-  return std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)>(event, cudaEventDestroy);
-}
-
-}  // namespace
 
 void check_cuda(cudaError_t status, const char* action) {
-  if (status != cudaSuccess)
-    throw Error(fmt::format("CUDA cannot {}: {}", action, cudaGetErrorString(status)));
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // So that the next call does not report it again
+  throw Error(fmt::format("CUDA cannot {}: {}", action, cudaGetErrorString(status)));
 }
 
 int gpu_architecture() {
@@ -74,7 +67,7 @@ GpuTexture::GpuTexture(const cudaChannelFormatDesc& format, const cudaExtent& ex
 GpuTexture::~GpuTexture() { cudaDestroyTextureObject(object_); }
 
 double time_kernel(const void* kernel, int blocks, int block_threads, void* argument) {
-  const auto start = make_event(), end = make_event();
+  const auto start = cuda::make_event(), end = cuda::make_event();
   check_cuda(cudaEventRecord(start.get()), "start timing");
   check_cuda(cudaLaunchKernel(kernel, dim3(blocks), dim3(block_threads), &argument, 0, nullptr),
              "start a kernel");

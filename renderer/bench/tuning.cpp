@@ -1,7 +1,6 @@
 #include "renderer/bench/tuning.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
 
 #include <fmt/format.h>
@@ -9,6 +8,7 @@
 
 #include "renderer/backend/variants.hpp"
 #include "renderer/output/atomic_file.hpp"
+#include "renderer/output/file_names.hpp"
 #include "renderer/scene/names.hpp"
 #include "renderer/volume/error.hpp"
 
@@ -50,10 +50,8 @@ std::optional<Tuning::Choice> choice_of(const json& entry) {
 }  // namespace
 
 fs::path default_tuning_file() {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  const char* home = std::getenv("HOME");
-  if (cache != nullptr && *cache == '/') return fs::path(cache) / "volrender/tuning.json";
-  return home != nullptr && *home == '/' ? fs::path(home) / ".cache/volrender/tuning.json" : fs::path();
+  const fs::path folder = user_folder("XDG_CACHE_HOME", ".cache");
+  return folder.empty() ? folder : folder / "tuning.json";
 }
 
 Tuning::Tuning(const DeviceInfo& device, fs::path file)

@@ -114,10 +114,7 @@ void write_output(const Options& options, const OpenedInput& input, Renderer& re
     std::optional<Animation> movie;
     if (options.wants_movie()) movie = animation_of(options, input);
     const int drawn = write(options, {renderer, input.volume, input.scene, exporting}, movie);
-    if (movie && format_of(options.output) != FileFormat::mp4) {
-      written = fmt::format("{} to {}", numbered_path(options.output, 0).string(),
-                            numbered_path(options.output, movie->length - 1).string());
-    }
+    if (movie) written = movie_files(options.output, movie->length);
     if (movie && drawn < movie->length)
       written += fmt::format(" ({} were there already)", movie->length - drawn);
   }
@@ -238,7 +235,7 @@ bool ask_for_volume(const Options& options) {
       return input;
     });
     return true;
-  } catch (const NoDisplay&) {
+  } catch (const viewer::NoDisplay&) {
     return false;
   }
 }
@@ -254,7 +251,7 @@ bool run_window(Options options) {
   try {
     show_window(options, input);
     return true;
-  } catch (const NoDisplay& error) {
+  } catch (const viewer::NoDisplay& error) {
     if (!input.volume)
       throw UsageError(fmt::format("{}; name a volume to get a picture of it", error.what()));
     tell(fmt::format("{}, so a picture is written instead", error.what()));

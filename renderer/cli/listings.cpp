@@ -1,9 +1,11 @@
 #include "renderer/cli/listings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "renderer/backend/variants.hpp"
 #include "renderer/output/input.hpp"
+#include "renderer/scene/color_maps.hpp"
 #include "renderer/scene/presets.hpp"
 
 namespace volrender {

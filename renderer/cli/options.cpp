@@ -5,12 +5,13 @@
 #include <limits>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <CLI/CLI.hpp>
 
 #include "renderer/backend/variants.hpp"
 #include "renderer/cli/bench_options.hpp"
-#include "renderer/cli/values.hpp"
 #include "renderer/scene/camera.hpp"
+#include "renderer/scene/color_maps.hpp"
 #include "renderer/scene/names.hpp"
 #include "renderer/scene/presets.hpp"
 #include "renderer/scene/text_file.hpp"
@@ -136,9 +137,7 @@ void add_look(const Group& group, SceneChanges& changes) {
   add_choice(group, "--lighting", changes.lighting);
   group.option("--preset", "NAME", "One of --list-presets, or a ParaView .json or 3D Slicer .vp file",
                [&changes](Text text) {
-                 std::vector<std::string_view> names = color_map_names();
-                 for (const PresetInfo& preset : presets()) names.push_back(preset.name);
-                 if (!is_preset_file(text)) index_in(names, text);
+                 if (!is_preset_file(text)) index_in(preset_names(), text);
                  changes.presets.push_back(text);
                });
   group.option("--channels", "A,B", "Which channels to show, from 0; up to four", [&changes](Text text) {

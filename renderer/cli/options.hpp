@@ -6,17 +6,12 @@
 #include <vector>
 
 #include "renderer/bench/bench.hpp"
+#include "renderer/cli/values.hpp"
 #include "renderer/output/input.hpp"
 #include "renderer/output/movie.hpp"
 #include "renderer/scene/transfer.hpp"
 
 namespace volrender {
-
-/// The command line is wrong, whatever the files hold.
-class UsageError : public Error {
- public:
-  using Error::Error;
-};
 
 /// What the command line changes in the scene.
 struct SceneChanges {

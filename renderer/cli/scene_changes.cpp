@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "renderer/scene/camera.hpp"
+#include "renderer/scene/color_maps.hpp"
 #include "renderer/scene/defaults.hpp"
 #include "renderer/scene/presets.hpp"
 

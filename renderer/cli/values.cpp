@@ -8,8 +8,6 @@
 
 #include <fmt/format.h>
 
-#include "renderer/cli/options.hpp"
-
 namespace volrender {
 namespace {
 

@@ -7,7 +7,15 @@
 
 #include <glm/vec4.hpp>
 
+#include "renderer/volume/error.hpp"
+
 namespace volrender {
+
+/// The command line is wrong, whatever the files hold.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
 
 /// Separated by commas or by x, as in "1920x1080". With a `count` of 0, any number of them.
 std::vector<double> parse_numbers(std::string_view text, std::size_t count, double low, double high);

@@ -4,8 +4,8 @@ find_file(VOLRENDER_FONT_FILE Roboto-Regular.ttf REQUIRED PATHS /usr/share/fonts
           PATH_SUFFIXES truetype/roboto/unhinted/RobotoTTF truetype/roboto/unhinted TTF google-roboto
           DOC "The font of the scale bar, colour bar and orientation marker (fonts-roboto-unhinted)")
 
-volrender_library(output annotations.cpp atomic_file.cpp bands.cpp canvas.cpp compare.cpp export.cpp input.cpp
-                  movie.cpp mp4.cpp picture_files.cpp png.cpp)
+volrender_library(output annotations.cpp atomic_file.cpp bands.cpp canvas.cpp compare.cpp export.cpp
+                  file_names.cpp input.cpp movie.cpp mp4.cpp picture_files.cpp png.cpp)
 target_link_libraries(volrender_output PUBLIC volrender_backend volrender_io volrender_scene
                       PRIVATE PkgConfig::STB ZLIB::ZLIB)
 volrender_embed(volrender_output volrender::annotation_font ${VOLRENDER_FONT_FILE})

@@ -85,7 +85,7 @@ Overlay color_bar(const Scene& scene, const Volume& volume, const Transfer& tran
   std::string title = volume.modality == Modality::ct ? "HU" : "";
   if (volume.channels > 1) {
     title = volume.channel_names.empty() ? fmt::format("Ch {}", transfer.channel)
-                                         : volume.channel_names[transfer.channel].substr(0, 24);
+                                         : fmt::format("{:.24}", volume.channel_names[transfer.channel]);
   }
   float labels = 0.0F;
   for (const auto& tick : ticks) labels = std::max(labels, text_width(tick.second, pen.em));

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
 #include <vector>
 
 #include "renderer/output/picture.hpp"
@@ -21,8 +19,5 @@ std::vector<Overlay> draw_annotations(const Scene& scene, const Volume& volume);
 
 /// Blends overlays into the rows of a frame that start at `first_row`.
 void blend_overlays(const std::vector<Overlay>& overlays, Picture& band, int first_row = 0);
-
-/// The TrueType font of the annotations, which is built into the program.
-std::span<const std::uint8_t> annotation_font();
 
 }  // namespace volrender

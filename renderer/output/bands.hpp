@@ -2,13 +2,24 @@
 
 // Draws a picture of any size as bands of whole rows, so that memory does not grow with it.
 
+#include <filesystem>
 #include <functional>
 #include <span>
 
-#include "renderer/output/export.hpp"
+#include "renderer/backend/renderer.hpp"
 #include "renderer/output/picture.hpp"
 
 namespace volrender {
+
+struct ExportOptions {
+  Variant variant;
+  Progress progress;  ///< May throw to cancel
+  std::optional<glm::ivec2> block;
+  std::vector<std::filesystem::path> inputs;  ///< Files besides the volume that must not be replaced
+  std::size_t band_rays = 3840UL * 2160;      ///< The most that are drawn at once
+  /// If set, it takes the place of the renderer's draw and read, as when several processes draw a frame.
+  std::function<void(const Scene&, const DrawOptions&, std::span<std::byte> pixels)> draw_frame;
+};
 
 /// What a picture is drawn from.
 struct Shot {

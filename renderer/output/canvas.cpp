@@ -8,8 +8,6 @@
 #include <stb_truetype.h>
 #include <glm/glm.hpp>
 
-#include "renderer/output/annotations.hpp"
-
 namespace volrender {
 namespace {
 

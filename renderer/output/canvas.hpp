@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include <glm/vec3.hpp>
@@ -30,6 +31,9 @@ class Canvas {
   glm::vec3 halo_;
   int halo_width_;
 };
+
+/// The TrueType font of the annotations, which is built into the program.
+std::span<const std::uint8_t> annotation_font();
 
 float text_width(std::string_view text, float text_height);
 

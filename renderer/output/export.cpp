@@ -5,23 +5,12 @@
 #include "renderer/output/atomic_file.hpp"
 #include "renderer/output/picture_files.hpp"
 #include "renderer/scene/scene_json.hpp"
-#include "renderer/scene/text_file.hpp"
 #include "renderer/volume/error.hpp"
 #include "renderer/volume/hash.hpp"
 
 namespace volrender {
 
 namespace fs = std::filesystem;
-
-std::optional<FileFormat> format_of(const fs::path& path) {
-  const std::string extension = extension_of(path);
-  if (extension == ".png") return FileFormat::png;
-  if (extension == ".jpg" || extension == ".jpeg") return FileFormat::jpeg;
-  if (extension == ".hdr") return FileFormat::hdr;
-  if (extension == ".npy") return FileFormat::npy;
-  if (extension == ".mp4") return FileFormat::mp4;
-  return std::nullopt;
-}
 
 void export_picture(Renderer& renderer, const std::shared_ptr<const Volume>& volume, const Scene& scene,
                     const fs::path& path, const ExportOptions& options) {
@@ -40,24 +29,6 @@ void save_scene(const Scene& scene, const fs::path& path) {
   AtomicFile file(path);
   file.write(scene_to_json(scene, path.parent_path()));
   file.commit();
-}
-
-fs::path unused_path(const fs::path& wanted) {
-  fs::path path = wanted;
-  for (int number = 2; fs::exists(fs::symlink_status(path)); ++number) {
-    path.replace_filename(
-        fmt::format("{}-{}{}", wanted.stem().string(), number, wanted.extension().string()));
-  }
-  return path;
-}
-
-std::string plain_name(const fs::path& input) {
-  fs::path path = fs::absolute(input.empty() ? "volume" : input).lexically_normal();
-  if (!path.has_filename()) path = path.parent_path();
-  std::error_code ignored;
-  if (fs::is_directory(path, ignored)) return path.has_filename() ? path.filename() : "volume";
-  if (extension_of(path) == ".gz") path = path.stem();
-  return extension_of(path.stem()) == ".ome" ? path.stem().stem() : path.stem();
 }
 
 }  // namespace volrender

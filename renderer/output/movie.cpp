@@ -134,24 +134,4 @@ int export_movie(Renderer& renderer, const std::shared_ptr<const Volume>& volume
                                                                   animation, path, movie);
 }
 
-fs::path numbered_path(const fs::path& pattern, int number) {
-  std::string name = pattern.stem();
-  const auto span_end = [&name](const char* characters, std::size_t from) {
-    return std::min(name.find_first_not_of(characters, from), name.size());
-  };
-  const std::size_t hashes = name.find("##");
-  const std::size_t percent = name.rfind('%');
-  const std::size_t letter = percent == std::string::npos ? 0 : span_end("0123456789", percent + 1);
-  if (hashes != std::string::npos) {
-    const std::size_t digits = span_end("#", hashes) - hashes;
-    name.replace(hashes, digits, fmt::format("{:0{}}", number, digits));
-  } else if (letter > 0 && letter - percent <= 3 && name[letter] == 'd') {
-    const int digits = std::max(1, std::stoi("0" + name.substr(percent + 1, letter - percent - 1)));
-    name.replace(percent, letter + 1 - percent, fmt::format("{:0{}}", number, digits));
-  } else {
-    name += fmt::format("_{:04}", number);
-  }
-  return pattern.parent_path() / (name + pattern.extension().string());
-}
-
 }  // namespace volrender

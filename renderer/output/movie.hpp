@@ -21,7 +21,4 @@ int export_movie(Renderer& renderer, const std::shared_ptr<const Volume>& volume
                  const std::filesystem::path& path, const ExportOptions& options = {},
                  const MovieOptions& movie = {});
 
-/// Puts the number where the name has "####" or "%04d", or else makes "name_0012.png" of "name.png".
-std::filesystem::path numbered_path(const std::filesystem::path& pattern, int number);
-
 }  // namespace volrender

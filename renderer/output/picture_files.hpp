@@ -4,6 +4,7 @@
 #include <string>
 
 #include "renderer/output/bands.hpp"
+#include "renderer/output/file_names.hpp"
 
 namespace volrender {
 

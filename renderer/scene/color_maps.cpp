@@ -1,9 +1,11 @@
+#include "renderer/scene/color_maps.hpp"
+
 #include <array>
 #include <cstdint>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "renderer/scene/presets.hpp"
 #include "renderer/scene/transfer.hpp"
 #include "renderer/volume/error.hpp"
 

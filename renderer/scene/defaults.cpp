@@ -6,6 +6,7 @@
 #include <glm/glm.hpp>
 
 #include "renderer/scene/camera.hpp"
+#include "renderer/scene/exposure.hpp"
 #include "renderer/scene/looks.hpp"
 #include "renderer/scene/stars.hpp"
 #include "renderer/volume/error.hpp"

@@ -7,10 +7,10 @@
 
 namespace volrender {
 
+/// The voxels that are a nebula's dust.
+Field dust_of(const Volume& volume, const Scene& scene);
+
 /// What to tell the user if a nebula has voxels that cannot be dust.
 std::optional<std::string> dust_note(const Volume& volume, const Scene& scene);
-
-/// The radiance of a nebula's brighter parts, roughly, from whatever side it is seen. 0 if it is dark.
-double nebula_radiance(const Volume& volume, const Scene& scene);
 
 }  // namespace volrender

@@ -9,8 +9,8 @@
 #include <glm/glm.hpp>
 #include <glm/gtc/color_space.hpp>
 
+#include "renderer/scene/color_maps.hpp"
 #include "renderer/scene/json_text.hpp"
-#include "renderer/scene/presets.hpp"
 #include "renderer/scene/text_file.hpp"
 #include "renderer/scene/transfer.hpp"
 #include "renderer/volume/error.hpp"

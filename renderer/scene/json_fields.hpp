@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <glm/fwd.hpp>
 
 #include "renderer/scene/json_text.hpp"

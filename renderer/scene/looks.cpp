@@ -1,4 +1,5 @@
 #include "renderer/scene/looks.hpp"
+#include "renderer/scene/color_maps.hpp"
 
 #include <algorithm>
 #include <array>

@@ -3,10 +3,15 @@
 #include <span>
 #include <string_view>
 
-#include "renderer/scene/presets.hpp"
 #include "renderer/scene/survey.hpp"
 
 namespace volrender {
+
+struct PresetInfo {
+  std::string_view name;  ///< Followed by a zero byte, as is the description
+  std::string_view description;
+  bool hounsfield = false;  ///< Whether it is for CT; the others adapt to any data
+};
 
 /// A preset: a rule that makes a transfer function for a surveyed channel.
 struct Look {

@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <glm/geometric.hpp>
 
+#include "renderer/scene/color_maps.hpp"
 #include "renderer/scene/defaults.hpp"
 #include "renderer/scene/import.hpp"
-#include "renderer/scene/looks.hpp"
 #include "renderer/scene/text_file.hpp"
 #include "renderer/volume/error.hpp"
 
@@ -29,6 +30,13 @@ std::vector<PresetInfo> presets() {
   std::vector<PresetInfo> infos{{"auto", "Chosen from the data"}};
   for (const Look& look : looks()) infos.push_back(look.info);
   return infos;
+}
+
+std::vector<std::string_view> preset_names() {
+  std::vector<std::string_view> names;
+  for (const PresetInfo& preset : presets()) names.push_back(preset.name);
+  for (const std::string_view map : color_map_names()) names.push_back(map);
+  return names;
 }
 
 bool is_preset_file(const std::string& name) {
@@ -57,15 +65,10 @@ void apply_preset(Scene& scene, const Volume& volume, const std::string& name, i
     if (std::ranges::count(looks(), scene.material, &Look::material) > 0) scene.material = look.material;
     return;
   }
-  std::vector<std::string_view> names;
-  for (const PresetInfo& preset : presets()) names.push_back(preset.name);
-  for (const std::string_view map : color_map_names()) {
-    names.push_back(map);
-    if (map == name) return apply_color_map(transfer, color_map(map));
-  }
+  if (std::ranges::count(color_map_names(), name) > 0) return apply_color_map(transfer, color_map(name));
   throw Error(
       fmt::format("there is no preset \"{}\"; use a ParaView .json file, a 3D Slicer .vp file, or one of {}",
-                  name, fmt::join(names, ", ")));
+                  name, fmt::join(preset_names(), ", ")));
 }
 
 }  // namespace volrender

@@ -5,9 +5,9 @@
 
 #include "renderer/scene/camera.hpp"
 #include "renderer/scene/defaults.hpp"
+#include "renderer/scene/exposure.hpp"
 #include "renderer/scene/presets.hpp"
 #include "renderer/scene/scene_keys.hpp"
-#include "renderer/scene/stars.hpp"
 #include "renderer/scene/text_file.hpp"
 #include "renderer/scene/transfer.hpp"
 #include "renderer/volume/error.hpp"

@@ -7,8 +7,6 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
-#include "renderer/scene/dust.hpp"
-
 namespace volrender {
 namespace {
 
@@ -84,34 +82,6 @@ std::vector<Star> star_rig(const Volume& volume, const Camera& camera, int count
                      .radius = 0.3 * volume.radius()});
   }
   return stars;
-}
-
-double default_exposure(const Scene& scene, const Volume& volume) {
-  constexpr double wanted_radiance = 0.35;
-  const double radiance = scene.mode == Mode::nebula ? nebula_radiance(volume, scene) : 0.0;
-  if (std::isnormal(radiance)) return wanted_radiance / radiance;
-
-  // The light that reaches the middle from all sides or, given a direction, a surface there that faces it.
-  const auto irradiance = [&](const glm::dvec3& normal) {
-    double sum = 0.0;
-    for (const Star& star : scene.stars) {
-      // A star inside the volume is judged by the light that it gives a part of the way out.
-      const glm::dvec3 way = star.position - volume.center();
-      const double distance = std::max(glm::length(way), 0.3 * volume.radius());
-      const bool beyond = normal != glm::dvec3(0.0) && distance > volume.radius();
-      sum += (beyond ? std::max(glm::dot(way, normal) / distance, 0.0) : 1.0) * luminance_of(power_of(star)) /
-             (4.0 * std::numbers::pi * distance * distance);
-    }
-    return sum;
-  };
-  constexpr double wanted_in_all = 3.0;
-  constexpr double most_on_a_surface = 1.2;
-  double scale = irradiance(glm::dvec3(0.0)) / wanted_in_all;
-  for (const Star& star : scene.stars) {
-    if (scene.mode == Mode::nebula || star.position == volume.center()) continue;
-    scale = std::max(scale, irradiance(glm::normalize(star.position - volume.center())) / most_on_a_surface);
-  }
-  return std::isnormal(scale) ? 1.0 / scale : 1.0;
 }
 
 }  // namespace volrender

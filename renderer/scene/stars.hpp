@@ -18,7 +18,4 @@ glm::dvec3 power_of(const Star& star);
 /// starts with the places of a rig of fewer, and is as bright in all.
 std::vector<Star> star_rig(const Volume& volume, const Camera& camera, int count = 8);
 
-/// The exposure at which the scene's stars light the volume well.
-double default_exposure(const Scene& scene, const Volume& volume);
-
 }  // namespace volrender

@@ -13,10 +13,5 @@ void draw_time_bar(Ui& ui, Workspace& work, const Rect& rect);
 void draw_welcome(Ui& ui, Workspace& work, const Rect& rect);
 /// Notices, and the progress of loading and exporting, in the top right of `rect`.
 void draw_notices(Ui& ui, Workspace& work, const Rect& rect);
-/// The device and the frame times, in the top left of `rect`.
-void draw_overlay(Ui& ui, Workspace& work, const Rect& rect);
-
-/// Such as "0.412 ms" or "137 ms".
-std::string format_ms(double ms);
 
 }  // namespace volrender::viewer

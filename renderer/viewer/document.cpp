@@ -1,34 +1,20 @@
 #include "renderer/viewer/document.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstdlib>
 #include <ctime>
 #include <utility>
+
+#include <fmt/chrono.h>
 
 #include "renderer/output/export.hpp"
 #include "renderer/volume/error.hpp"
 
 namespace volrender::viewer {
 namespace fs = std::filesystem;
-namespace {
-
-/// Such as "2031-05-17 14.03.59", so that names sort by age.
-std::string timestamp() {
-  const std::time_t now = std::time(nullptr);
-  std::tm local{};
-  std::array<char, 32> text{};
-  std::strftime(text.data(), text.size(), "%F %H.%M.%S", localtime_r(&now, &local));
-  return text.data();
-}
-
-}  // namespace
 
 fs::path default_drafts_folder() {
-  const char* state = std::getenv("XDG_STATE_HOME");
-  const char* home = std::getenv("HOME");
-  if (state != nullptr && state[0] == '/') return fs::path(state) / "volrender/drafts";
-  return home != nullptr ? fs::path(home) / ".local/state/volrender/drafts" : fs::path();
+  const fs::path folder = user_folder("XDG_STATE_HOME", ".local/state");
+  return folder.empty() ? folder : folder / "drafts";
 }
 
 std::vector<fs::path> drafts_in(const fs::path& folder) {
@@ -102,9 +88,12 @@ void Document::update_draft() {
   }
   if (drafts_folder_.empty()) throw Error("there is no home folder");
   if (fs::create_directories(drafts_folder_)) fs::permissions(drafts_folder_, fs::perms::owner_all);
-  const fs::path draft =
-      draft_.empty() ? unused_path(drafts_folder_ / (timestamp() + " " + plain_name(scene_.volume) + ".json"))
-                     : draft_;
+  // The names sort by age.
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  const std::string name =
+      fmt::format("{:%F %H.%M.%S} {}.json", *localtime_r(&now, &local), plain_name(scene_.volume));
+  const fs::path draft = draft_.empty() ? unused_path(drafts_folder_ / name) : draft_;
   save_scene(scene_, draft);
   draft_ = draft;
 }

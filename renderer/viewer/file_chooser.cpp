@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "renderer/output/movie.hpp"
+#include "renderer/output/file_names.hpp"
 #include "renderer/scene/text_file.hpp"
 
 namespace volrender::viewer {

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "renderer/scene/presets.hpp"
+#include "renderer/scene/color_maps.hpp"
 #include "renderer/scene/transfer.hpp"
 
 namespace volrender::viewer {

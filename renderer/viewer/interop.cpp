@@ -12,17 +12,9 @@
 
 #include <cuda_gl_interop.h>
 
+#include "renderer/bench/gpu.hpp"
+
 namespace volrender::viewer {
-namespace {
-
-void check(cudaError_t result, const char* action) {
-  if (result == cudaSuccess) return;
-  cudaGetLastError();
-  throw Error(std::string("CUDA cannot ") + action + " an OpenGL texture (" + cudaGetErrorString(result) +
-              ")");
-}
-
-}  // namespace
 
 std::string interop_obstacle() {
   std::array<int, 16> devices{};
@@ -42,21 +34,22 @@ std::uint64_t SharedTexture::lend(glm::ivec2 size) {
   if (resource_ == nullptr || size != texture_.size()) {
     unregister();  // A registered texture may not be resized
     texture_.assign(size, nullptr);
-    check(cudaGraphicsGLRegisterImage(&resource_, texture_.name(), GL_TEXTURE_2D,
-                                      cudaGraphicsRegisterFlagsSurfaceLoadStore),
-          "register");
+    check_cuda(cudaGraphicsGLRegisterImage(&resource_, texture_.name(), GL_TEXTURE_2D,
+                                           cudaGraphicsRegisterFlagsSurfaceLoadStore),
+               "register an OpenGL texture");
   }
-  check(cudaGraphicsMapResources(1, &resource_), "map");
+  check_cuda(cudaGraphicsMapResources(1, &resource_), "map an OpenGL texture");
   mapped_ = true;
   // Mapping is ordered only within its own stream, and the renderer may use another.
-  check(cudaStreamSynchronize(nullptr), "wait for");
+  check_cuda(cudaStreamSynchronize(nullptr), "wait for an OpenGL texture");
 
   // The array may differ from one mapping to the next.
   cudaResourceDesc description{};
   description.resType = cudaResourceTypeArray;
-  check(cudaGraphicsSubResourceGetMappedArray(&description.res.array.array, resource_, 0, 0), "address");
+  check_cuda(cudaGraphicsSubResourceGetMappedArray(&description.res.array.array, resource_, 0, 0),
+             "address an OpenGL texture");
   cudaSurfaceObject_t surface = 0;
-  check(cudaCreateSurfaceObject(&surface, &description), "write");
+  check_cuda(cudaCreateSurfaceObject(&surface, &description), "write an OpenGL texture");
   surface_ = surface;
   return surface_;
 }

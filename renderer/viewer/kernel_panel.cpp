@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "renderer/backend/variants.hpp"
-#include "renderer/viewer/bars.hpp"
 #include "renderer/viewer/commands.hpp"
+#include "renderer/viewer/overlay.hpp"
 #include "renderer/viewer/panels.hpp"
 
 namespace volrender::viewer {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "renderer/scene/color_maps.hpp"
 #include "renderer/scene/defaults.hpp"
 #include "renderer/scene/dust.hpp"
 #include "renderer/scene/presets.hpp"

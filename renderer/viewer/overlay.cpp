@@ -1,10 +1,11 @@
+#include "renderer/viewer/overlay.hpp"
+
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include "renderer/backend/variants.hpp"
-#include "renderer/viewer/bars.hpp"
-#include "renderer/viewer/panels.hpp"
+#include "renderer/viewer/transfer_editor.hpp"
 
 namespace volrender::viewer {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <glm/common.hpp>
 
-#include "renderer/output/export.hpp"
+#include "renderer/output/file_names.hpp"
 
 namespace volrender::viewer {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <backends/imgui_impl_opengl3.h>
 
-#include "renderer/output/annotations.hpp"
+#include "renderer/output/canvas.hpp"
 #include "renderer/viewer/resources.hpp"
 
 namespace volrender::viewer {

@@ -9,15 +9,15 @@
 #include <fmt/core.h>
 #include <glm/common.hpp>
 
-#include "renderer/output/export.hpp"
+#include "renderer/output/file_names.hpp"
 #include "renderer/viewer/bars.hpp"
 #include "renderer/viewer/commands.hpp"
+#include "renderer/viewer/overlay.hpp"
 #include "renderer/viewer/panels.hpp"
 #include "renderer/viewer/read_dialog.hpp"
 #include "renderer/viewer/report.hpp"
 #include "renderer/viewer/slice_panes.hpp"
 #include "renderer/viewer/volume_view.hpp"
-#include "renderer/viewer/window.hpp"
 
 namespace volrender::viewer {
 namespace {

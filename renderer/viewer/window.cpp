@@ -10,7 +10,6 @@
 #include <glm/common.hpp>
 
 #include "renderer/viewer/theme.hpp"
-#include "renderer/viewer/viewer.hpp"
 
 namespace volrender::viewer {
 namespace {

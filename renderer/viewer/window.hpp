@@ -5,8 +5,15 @@
 #include <string>
 
 #include "renderer/viewer/input.hpp"
+#include "renderer/volume/error.hpp"
 
 namespace volrender::viewer {
+
+/// No window can be opened. The text gives the reason, such as "no display was found".
+class NoDisplay : public Error {
+ public:
+  using Error::Error;
+};
 
 /// In points.
 inline constexpr glm::vec2 smallest_window{640, 420};

@@ -8,7 +8,7 @@
 #include "renderer/viewer/document.hpp"
 #include "renderer/viewer/file_chooser.hpp"
 #include "renderer/viewer/live_view.hpp"
-#include "renderer/viewer/viewer.hpp"
+#include "renderer/viewer/options.hpp"
 #include "renderer/volume/distribution.hpp"
 
 namespace volrender::viewer {

@@ -4,6 +4,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "renderer/scene/exposure.hpp"
 #include "renderer/scene/stars.hpp"
 
 namespace volrender::test {

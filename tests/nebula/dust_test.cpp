@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 
 #include "renderer/scene/dust.hpp"
+#include "renderer/scene/exposure.hpp"
 #include "renderer/scene/stars.hpp"
 #include "renderer/volume/hash.hpp"
 #include "renderer/volume/statistics.hpp"

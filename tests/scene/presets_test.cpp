@@ -9,6 +9,7 @@
 
 #include <gmock/gmock.h>
 
+#include "renderer/scene/color_maps.hpp"
 #include "renderer/scene/defaults.hpp"
 #include "renderer/scene/survey.hpp"
 #include "tests/scene/errors.hpp"
