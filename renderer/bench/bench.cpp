@@ -19,8 +19,9 @@
 namespace volrender {
 namespace {
 
-// With loading, counting and proof, a race takes less than a minute even if the machine slows to a third.
-constexpr double most_race_seconds = 16.0;
+// With loading, counting and proof, both races take less than a minute even if the machine slows to half.
+constexpr double most_race_seconds = 13.0;
+constexpr double final_seconds = 12.0;
 constexpr double sweep_seconds = 5.0;
 constexpr double tuning_seconds = 6.0;
 
@@ -83,6 +84,11 @@ bool time_variants(Report& report, Orbit& orbit, const BenchOptions& options, co
     report_proofs(report, prove_kernels(symbols, gpu_architecture()));
   }
 #endif
+  if (orbit.scene.size != scene_size && !saved) {
+    Orbit whole = orbit;
+    whole.scene.size = scene_size;
+    report_final(report, whole, results, orbit.scene.size, options.seconds.value_or(final_seconds));
+  }
 
   for (const Sweep sweep : {Sweep::unroll, Sweep::stars, Sweep::block, Sweep::size}) {
     if (std::ranges::count(options.sweeps, sweep) == 0) continue;

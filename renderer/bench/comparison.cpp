@@ -181,6 +181,34 @@ void report_variants(Report& report, const Scene& scene, std::span<const Variant
   }
 }
 
+void report_final(Report& report, Orbit orbit, std::span<const VariantResult> results,
+                  const glm::ivec2& small_size, double seconds) {
+  std::vector<VariantResult> finalists;
+  std::vector<DrawOptions> options;
+  for (const VariantResult& result : results) {
+    const Style style = result.entrant.variant.style;
+    if (style != Style::automatic && style != Style::rolled && &result != &fastest_of(results)) continue;
+    finalists.push_back(result);
+    options.push_back(result.entrant.options);
+  }
+  orbit.scene.size = orbit.affordable_size(options, seconds);
+  if (2 * orbit.scene.size.x < 3 * small_size.x) return;
+  const std::vector<Timing> timings = orbit.race(options, seconds);
+  for (std::size_t i = 0; i < timings.size(); ++i) finalists[i].timing = timings[i];
+
+  const std::string size = text_of(orbit.scene.size);
+  Table table{.key = "final", .title = "The leaders at " + size, .chart = Chart::bars};
+  for (const VariantResult& finalist : finalists) {
+    Row& row = table.rows.emplace_back(variant_entries(finalist.entrant.variant, finalist.drawn_by));
+    append(row, {{"at", "", orbit.scene.size}});
+    append(row, timing_entries(finalist.timing));
+    append(row, {{"standing", "standing", standing(finalist.timing, fastest_of(finalists).timing)}});
+  }
+  report.tables.push_back(std::move(table));
+  if (finalists.size() > 1)
+    report.recommendation = fmt::format("From the race at {}. {}", size, recommend(finalists));
+}
+
 std::string recommend(std::span<const VariantResult> results) {
   if (results.size() < 2) return "";
   const VariantResult& best = fastest_of(results);

@@ -44,6 +44,12 @@ Row variant_entries(const Variant& variant, const Variant& drawn_by);
 /// Adds the table of results, with what the GPU says of each, and the recommendation.
 void report_variants(Report& report, const Scene& scene, std::span<const VariantResult> results);
 
+/// After a race at a small size, which gains little from skipping and hides what the inner loop costs, races
+/// the fastest, `rolled` and `auto` at the largest size up to `orbit`'s that `seconds` allow. If that is well
+/// above `small_size`, it adds their table, and they decide the recommendation.
+void report_final(Report& report, Orbit orbit, std::span<const VariantResult> results,
+                  const glm::ivec2& small_size, double seconds);
+
 /// Which variant to use, by how much, and whether `auto` already does as well.
 std::string recommend(std::span<const VariantResult> results);
 

@@ -152,19 +152,25 @@ Listings parse_ptx(string_view text, const std::function<bool(const std::string&
   return listings;
 }
 
-Listings parse_sass(string_view text, std::optional<int> architecture) {
-  std::map<int, Listings> by_architecture;
-  while (!(text = after(text, "code for sm_")).empty()) {
-    int built_for = 0;
-    std::from_chars(text.data(), text.data() + text.size(), built_for);
-    if (architecture && (built_for / 10 != *architecture / 10 || built_for > *architecture)) continue;
-    string_view part = text.substr(0, text.find("code for sm_"));
-    while (!(part = after(part, "Function : ")).empty()) {
-      const std::string symbol(take_until(part, "\n"));
-      by_architecture[built_for][symbol] = parse_sass_body(part.substr(0, part.find("Function : ")));
-    }
+Listings parse_sass(string_view text, const std::function<bool(const std::string&)>& is_wanted) {
+  Listings listings;
+  while (!(text = after(text, "Function : ")).empty()) {
+    const std::string symbol(take_until(text, "\n"));
+    if (is_wanted(symbol)) listings[symbol] = parse_sass_body(text.substr(0, text.find("Function : ")));
   }
-  return by_architecture.empty() ? Listings() : std::move(by_architecture.rbegin()->second);
+  return listings;
+}
+
+std::string choose_code(string_view listed, std::optional<int> architecture) {
+  std::pair<int, std::string> best;
+  while (!(listed = after(listed, ".sm_")).empty()) {
+    const string_view name = listed.substr(0, listed.find_first_not_of("0123456789af"));
+    int built_for = 0;
+    std::from_chars(name.data(), name.data() + name.size(), built_for);
+    if (architecture && (built_for / 10 != *architecture / 10 || built_for > *architecture)) continue;
+    if (built_for > best.first) best = {built_for, fmt::format("sm_{}", name)};
+  }
+  return best.second;
 }
 
 BuiltCode read_built_code(const std::function<bool(const std::string&)>& is_wanted,
@@ -175,12 +181,13 @@ BuiltCode read_built_code(const std::function<bool(const std::string&)>& is_want
   BuiltCode code{parse_ptx(bytes.view(), is_wanted)};
   if (code.ptx.empty()) return code;
 
-  std::string symbols;
-  for (const auto& entry : code.ptx) symbols += (symbols.empty() ? "" : ",") + entry.first;
-  const std::string command = fmt::format(
-      R"(PATH="$PATH:${{CUDA_PATH:-/usr/local/cuda}}/bin" cuobjdump -sass -fun '{}' {} 2>/dev/null)", symbols,
-      program);
-  code.sass = parse_sass(output_of(command), architecture);
+  const auto dump = [&](const std::string& options) {
+    return output_of(fmt::format(
+        R"(PATH="$PATH:${{CUDA_PATH:-/usr/local/cuda}}/bin" cuobjdump {} {} 2>/dev/null)", options, program));
+  };
+  // Asking for kernels by name is five times as slow: their whole file is analysed again for each.
+  const std::string name = choose_code(dump("-lelf"), architecture);
+  if (!name.empty()) code.sass = parse_sass(dump("-sass -arch " + name), is_wanted);
   return code;
 }
 

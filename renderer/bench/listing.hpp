@@ -28,9 +28,12 @@ using Listings = std::map<std::string, Listing>;
 /// The kernels whose symbol `is_wanted`, in PTX that may lie amid other bytes.
 Listings parse_ptx(std::string_view text, const std::function<bool(const std::string&)>& is_wanted);
 
-/// The kernels in the output of `cuobjdump -sass` that a GPU of `architecture`, such as 90, would run. With
-/// none given, those for the latest.
-Listings parse_sass(std::string_view text, std::optional<int> architecture);
+/// The same in the output of `cuobjdump -sass` for one architecture.
+Listings parse_sass(std::string_view text, const std::function<bool(const std::string&)>& is_wanted);
+
+/// Of the code that `cuobjdump -lelf` lists, what a GPU of `architecture`, such as 90, would run: as in
+/// "sm_90". With none given, the latest. Empty if there is none.
+std::string choose_code(std::string_view listed, std::optional<int> architecture);
 
 /// This program's own code. It is built uncompressed, so reading its PTX takes no tool.
 struct BuiltCode {

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "renderer/backend/variants.hpp"
-#include "renderer/bench/orbit.hpp"
+#include "renderer/bench/comparison.hpp"
 #include "renderer/bench/tuning.hpp"
 #include "renderer/scene/defaults.hpp"
 #include "tests/scene/errors.hpp"
@@ -88,6 +88,25 @@ TEST_P(Bench, ShrinksOnlyAPictureWhoseSizeWasNotGiven) {
   scene.size = {4000, 2000};
   options.size_given = false;
   EXPECT_EQ(run()["size"], json({32, 16}));
+}
+
+TEST_P(Bench, TheLeadersOfASmallRaceMeetAgainAtALargerSize) {
+  const auto result = [](const Variant& variant, double mean_ms) {
+    return VariantResult{{variant, {variant}}, variant, {.mean_ms = mean_ms}};
+  };
+  const std::vector results{result({}, 3e6), result({Style::pragma, 2}, 2e6), result({Style::macro, 4}, 1e6),
+                            result({Style::rolled}, 4e6), result({Style::baseline}, 5e6)};
+  const Orbit orbit{*renderer, volume, scene, 1};
+  Report report;
+  report_final(report, orbit, results, {40, 27}, 1e6);
+  EXPECT_TRUE(report.tables.empty());
+  report_final(report, orbit, results, {12, 8}, 1e6);
+  const json rows = json::parse(to_json(report)).at("final");
+  ASSERT_EQ(rows.size(), 3);
+  EXPECT_EQ(rows[1]["label"], "macro x4");
+  EXPECT_EQ(rows[1]["at"], json({48, 32}));
+  EXPECT_LT(rows[1]["mean_ms"], 1e6);
+  EXPECT_THAT(report.recommendation, HasSubstr("at 48x32"));
 }
 
 TEST_P(Bench, TheCameraGoesRoundInEqualSteps) {

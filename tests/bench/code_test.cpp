@@ -31,9 +31,8 @@ ret;
 }
 
 /// The compiler has moved a part of the loop behind the exit.
-std::string sass_for(int architecture, const std::string& moved) {
-  return "code for sm_" + std::to_string(architecture) + R"(
-  Function : kernel
+std::string sass_for(const std::string& name, const std::string& moved) {
+  return "  Function : " + name + R"(
   /*0000*/  MOV R1, c[0x0][0x28] ;  /* 0x00000a0000017a02 */
                                     /* 0x000fe40000000f00 */
   /*0010*/  TEX.LL RZ, R4, R4, R0, UR4, 0x0, 3D, 0x1 ;
@@ -64,13 +63,23 @@ TEST(Ptx, KernelsThatDifferOnlyInNameAreEqual) {
   EXPECT_EQ(listings.at("one"), listings.at("other"));
 }
 
-TEST(Sass, ALoopIncludesItsMovedPartsAndTheCardChoosesTheCode) {
-  const std::string text =
-      sass_for(80, "TEX.LL RZ, R5, R4, R0, UR4, 0x0, 3D, 0x1") + sass_for(90, "FFMA R1, R1, R1, R1");
-  EXPECT_EQ(most_per_trip(parse_sass(text, 86).at("kernel"), Operation::volume_fetch), 2);
-  EXPECT_EQ(most_per_trip(parse_sass(text, 90).at("kernel"), Operation::volume_fetch), 1);
-  EXPECT_EQ(parse_sass(text, std::nullopt), parse_sass(text, 90));
-  EXPECT_TRUE(parse_sass(text, 120).empty());
+TEST(Sass, ALoopIncludesItsMovedParts) {
+  const Listings listings =
+      parse_sass(sass_for("one", "TEX.LL RZ, R5, R4, R0, UR4, 0x0, 3D, 0x1") + sass_for("unwanted", "NOP") +
+                     sass_for("two", "FFMA R1, R1, R1, R1"),
+                 [](auto& name) { return name != "unwanted"; });
+  ASSERT_EQ(listings.size(), 2);
+  EXPECT_EQ(most_per_trip(listings.at("one"), Operation::volume_fetch), 2);
+  EXPECT_EQ(most_per_trip(listings.at("two"), Operation::volume_fetch), 1);
+}
+
+TEST(Sass, TheCardChoosesTheCode) {
+  const char* listed =
+      "ELF file 1: a.1.sm_80.cubin\nELF file 2: a.2.sm_90a.cubin\nELF file 3: a.3.sm_89.cubin\n";
+  EXPECT_EQ(choose_code(listed, 86), "sm_80");
+  EXPECT_EQ(choose_code(listed, 89), "sm_89");
+  EXPECT_EQ(choose_code(listed, std::nullopt), "sm_90a");
+  EXPECT_EQ(choose_code(listed, 120), "");
 }
 
 }  // namespace
