@@ -1,11 +1,11 @@
 #include "renderer/output/canvas.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <string>
 
 #include <stb_truetype.h>
+#include <utf8cpp/utf8.h>
 #include <glm/glm.hpp>
 
 namespace volrender {
@@ -29,19 +29,6 @@ struct Font {
   }
 };
 
-std::vector<int> code_points(std::string_view text) {
-  std::vector<int> codes;
-  for (const unsigned char byte : text) {
-    const int ones = std::countl_one(byte);
-    if (ones == 1 && !codes.empty()) {
-      codes.back() = (codes.back() << 6 | (byte & 0x3f)) & 0x1fffff;
-    } else {
-      codes.push_back(byte & (0xff >> ones));
-    }
-  }
-  return codes;
-}
-
 /// Makes each value the highest of those within `radius` places, `stride` apart.
 std::vector<std::uint8_t> spread(const std::vector<std::uint8_t>& values, int radius, std::size_t stride) {
   std::vector<std::uint8_t> result = values;
@@ -54,6 +41,11 @@ std::vector<std::uint8_t> spread(const std::vector<std::uint8_t>& values, int ra
 }
 
 }  // namespace
+
+std::vector<int> code_points(std::string_view text) {
+  const std::u32string codes = utf8::utf8to32(utf8::replace_invalid(text));
+  return {codes.begin(), codes.end()};
+}
 
 float text_width(std::string_view text, float text_height) {
   const Font font(text_height);

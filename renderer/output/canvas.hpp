@@ -35,6 +35,9 @@ class Canvas {
 /// The TrueType font of the annotations, which is built into the program.
 std::span<const std::uint8_t> annotation_font();
 
+/// Bytes that are not UTF-8 become U+FFFD.
+std::vector<int> code_points(std::string_view text);
+
 float text_width(std::string_view text, float text_height);
 
 /// Puts a pixel with straight alpha over another.

@@ -20,6 +20,15 @@ struct Source {
 
 Source source_of(const fs::path& input, const std::optional<SceneDescription>& description,
                  const OpenOptions& options) {
+  std::error_code ignored;
+  if (!description && !options.volume.empty() && options.volume != input) {
+    if (!fs::exists(input, ignored)) throw Error(fmt::format("{}: there is no such file", input.string()));
+    if (extension_of(input) == ".png") {
+      throw Error(
+          fmt::format("{} holds no scene; picture editors remove it, so use the file as volrender wrote it",
+                      input.string()));
+    }
+  }
   Source source{input};
   if (description) source = {description->volume, description->read_options};
   if (!options.volume.empty()) source.path = options.volume;
@@ -27,7 +36,6 @@ Source source_of(const fs::path& input, const std::optional<SceneDescription>& d
     throw VolumeNeeded(
         fmt::format("{} knows its volume only by a hash; name the file with --volume", input.string()));
   }
-  std::error_code ignored;
   if (description && options.volume.empty() && !fs::exists(source.path, ignored)) {
     throw VolumeNeeded(
         fmt::format("{}: its volume {} does not exist; correct the path, or name the file with --volume",

@@ -1,6 +1,8 @@
 find_package(glfw3 3.3 REQUIRED)
+find_package(Fontconfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET GLOBAL imgui)
+pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 
 # OpenGL is loaded when a window opens, so that the program starts on machines without it.
 find_program(VOLRENDER_GLAD glad REQUIRED)
@@ -15,11 +17,13 @@ target_include_directories(volrender_glad SYSTEM PUBLIC ${glad}/include)
 volrender_library(viewer
   bars.cpp clip_panel.cpp commands.cpp document.cpp export_panel.cpp file_chooser.cpp frame.cpp handles.cpp
   input.cpp interop.cpp kernel_panel.cpp light_panel.cpp live_view.cpp look_panel.cpp overlay.cpp
-  pick.cpp presenter.cpp read_dialog.cpp report.cpp slice.cpp slice_panes.cpp texture.cpp theme.cpp timings.cpp
-  transfer_editor.cpp ui.cpp viewer.cpp volume_view.cpp window.cpp worker.cpp workspace.cpp)
+  pick.cpp presenter.cpp read_dialog.cpp report.cpp slice.cpp slice_panes.cpp system_fonts.cpp texture.cpp
+  theme.cpp timings.cpp transfer_editor.cpp ui.cpp viewer.cpp volume_view.cpp window.cpp
+  worker.cpp workspace.cpp)
 target_link_libraries(volrender_viewer
   PUBLIC volrender_output
-  PRIVATE volrender_bench volrender_glad PkgConfig::imgui glfw Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE volrender_bench volrender_glad PkgConfig::imgui PkgConfig::STB Fontconfig::Fontconfig glfw
+          Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(volrender_viewer PRIVATE GLFW_INCLUDE_NONE)
 if(VOLRENDER_HAS_CUDA)
   target_link_libraries(volrender_viewer PRIVATE CUDA::cudart_static)

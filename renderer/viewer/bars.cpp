@@ -110,7 +110,9 @@ bool draw_notice(Ui& ui, const Notice& notice) {
 void center(float width) { ImGui::SetCursorPosX((ImGui::GetWindowWidth() - width) / 2); }
 
 void centered_text(Ui& ui, const char* words, ImU32 color, ImFont* font) {
-  center(font->CalcTextSizeA(font->FontSize, FLT_MAX, 0.0F, words).x);
+  ImGui::PushFont(font);
+  center(ImGui::CalcTextSize(words).x);
+  ImGui::PopFont();
   ui.text(words, color, font);
 }
 

@@ -68,7 +68,11 @@ std::optional<fs::path> FileChooser::submit() {
   const std::string usual = extension_of(question_->suggestion);
   const bool other = std::ranges::count(question_->other_extensions, extension_of(path)) > 0;
   if (!other && extension_of(path) != usual) path += usual;
-  const fs::path written = other && question_->numbered ? numbered_path(path, 0) : path;
+  const bool numbered = other && question_->numbered > 0;
+  fs::path written = numbered ? numbered_path(path, 0) : path;
+  for (int i = 1; numbered && i < question_->numbered && !fs::exists(written, ignored); ++i) {
+    written = numbered_path(path, i);
+  }
   if (!fs::exists(written, ignored) || path == to_replace_) return path;
   to_replace_ = path;
   warning_ = written.filename().string() + " already exists. Replace it?";
@@ -118,6 +122,7 @@ std::optional<fs::path> FileChooser::draw_contents(Ui& ui) {
       ImGui::InputTextWithHint("##name", "Name or path", name_.data(), name_.size(),
                                ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   ui.mark("File name");
+  ui.learn(name_.data());
   if (ImGui::IsItemEdited()) {
     to_replace_.clear();
     warning_.clear();

@@ -17,8 +17,8 @@ class FileChooser {
     std::string suggestion;
     /// The suggestion's extension is added to a name that has neither it nor one of these.
     std::vector<std::string> other_extensions;
-    bool numbered = false;  ///< Whether a name with one of those stands for numbered files
-    bool folders = false;   ///< Whether a folder can be the answer
+    int numbered = 0;      ///< How many numbered files a name with one of those stands for, if any
+    bool folders = false;  ///< Whether a folder can be the answer
     std::function<void(const std::filesystem::path&)> answer;
   };
 

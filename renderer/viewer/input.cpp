@@ -11,7 +11,12 @@ namespace {
 /// GLFW names keys by their place on a US keyboard, but Ctrl+Z should be the key marked Z.
 int key_on_layout(int key, int scancode) {
   const char* name = glfwGetKeyName(key, scancode);
-  return name != nullptr && name[0] >= 'a' && name[0] <= 'z' ? GLFW_KEY_A + (name[0] - 'a') : key;
+  // French keyboards have their digits on Shift, and scripts other than Latin have no keys of GLFW's.
+  const bool by_place = name == nullptr || (key >= GLFW_KEY_0 && key <= GLFW_KEY_9) ||
+                        static_cast<unsigned char>(name[0]) > 127;
+  if (by_place) return key;
+  // GLFW's printable keys have the codes of ASCII, with capital letters.
+  return name[0] >= 'a' && name[0] <= 'z' ? GLFW_KEY_A + (name[0] - 'a') : name[0];
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ struct GLFWwindow;
 
 namespace volrender::viewer {
 
-/// `key` is a GLFW key; letters are the ones on the user's layout.
+/// `key` is a GLFW key; printable ones are those on the user's layout.
 struct KeyPress {
   int key = 0;
   int mods = 0;

@@ -81,7 +81,7 @@ std::optional<double> LiveView::seconds_to_next() const {
   if (!tasks_.empty()) return 0.0;
   if (!request_.volume || !failure_.empty() || (exact() && pace_ == Pace::on_change)) return std::nullopt;
   // On the CPU, improving a frame can take long, and would hold up the next edit's.
-  const bool refining = device_.backend == Backend::cpu ? shown_divisor_ > 0 && !exact() : coarse();
+  const bool refining = device_.backend == Backend::cpu ? current() && !exact() : coarse();
   if (!refining) return 0.0;
   return std::max(0.0, std::chrono::duration<double>(changed_at_ + rest - Clock::now()).count());
 }
@@ -101,7 +101,7 @@ void LiveView::start_next() {
           running_task_ = false;
           sequel(failure);
         });
-  } else if (shown_divisor_ == 0 && !sharp_meanwhile_ && coarse_helps_) {
+  } else if (!current() && !sharp_meanwhile_ && coarse_helps_) {
     const double divisor = std::ceil(std::sqrt(estimate_ms(1) / moving_frame_ms));
     start_frame(static_cast<int>(std::clamp<double>(divisor, 1, coarsest_divisor)));
   } else {
@@ -131,8 +131,8 @@ void LiveView::start_frame(int divisor) {
   // A progressive frame builds on the one before, and so must be drawn whole. A GPU's frame is slow when
   // bricks stream, which they would do again for each strip.
   const bool plain = request.inspection == Inspection::picture;
-  const bool divisible = device_.backend == Backend::cpu && (shown_divisor_ > 0 || sharp_meanwhile_) &&
-                         !is_traced(request.scene);
+  const bool divisible =
+      device_.backend == Backend::cpu && (current() || sharp_meanwhile_) && !is_traced(request.scene);
   const int strips = divisible ? 1 + static_cast<int>(estimate_ms(divisor) / strip_ms) : 1;
   DrawOptions options = tuned(request.scene, request.variant);
   options.level = request.level;
@@ -146,16 +146,16 @@ void LiveView::start_frame(int divisor) {
       },
       [=, this, number = request_number_](const std::exception_ptr& failure) {
         shared_[lent_].take_back();
-        const bool current = number == request_number_;
+        const bool latest = number == request_number_;
         if (failure) {
-          if (current) failure_ = message_of(failure).value_or("");
+          if (latest) failure_ = message_of(failure).value_or("");
           return;
         }
         if (request.volume != request_.volume) return;
-        if (current && coarse() && device_.backend == Backend::cuda && !is_traced(request.scene)) {
+        if (latest && coarse() && device_.backend == Backend::cuda && !is_traced(request.scene)) {
           coarse_helps_ = frame_.stats.kernel_ms < 0.7 * frame->stats.kernel_ms;
         }
-        if (current) shown_divisor_ = divisor;
+        if (latest) shown_divisor_ = divisor;
         if (divisor == 1 && request.inspection != Inspection::samples && request.scene == request_.scene) {
           timings_.add_variant(request.variant, frame->stats.kernel_ms);
         }

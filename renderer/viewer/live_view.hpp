@@ -47,6 +47,8 @@ class LiveView {
   const std::string& failure() const { return failure_; }
   /// Whether the texture is the request's final picture.
   bool exact() const { return shown_divisor_ == 1 && frame_.stats.exact; }
+  /// Whether the texture shows the request at all, and not an earlier one.
+  bool current() const { return shown_divisor_ > 0; }
   /// Whether the texture shows the request, but at a lower resolution.
   bool coarse() const { return shown_divisor_ > 1; }
   long frames_drawn() const { return frames_drawn_; }

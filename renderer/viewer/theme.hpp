@@ -2,6 +2,8 @@
 
 #include <imgui.h>
 
+#include "renderer/viewer/system_fonts.hpp"
+
 namespace volrender::viewer {
 
 namespace colors {
@@ -57,6 +59,9 @@ struct Fonts {
 };
 
 /// Sets Dear ImGui's style and fonts for `scale` pixels to a point. Only between frames.
-Fonts apply_theme(float scale);
+Fonts apply_theme(float scale, const SystemFonts& system_fonts);
+
+/// Whether the fonts that are built into the program should have the character.
+bool is_built_in(int character);
 
 }  // namespace volrender::viewer

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "renderer/output/canvas.hpp"
+
 namespace volrender::viewer {
 namespace {
 
@@ -42,13 +44,22 @@ Rect Rect::cut_right(float width) {
 Rect last_item() { return {vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectMax())}; }
 
 void Ui::reset(float scale) {
-  if (scale != scale_) fonts_ = apply_theme(scale);
+  for (const ImWchar character : unknown_) system_fonts_.add(character);
+  if (scale != scale_ || !unknown_.empty()) fonts_ = apply_theme(scale, system_fonts_);
+  unknown_.clear();
   scale_ = scale;
   closing_popups_ = false;
   places_.clear();
 }
 
 float Ui::px(float points) const { return std::round(points * scale_); }
+
+void Ui::learn(std::string_view words) {
+  for (const int code : code_points(words)) {
+    if (code < ' ' || code > IM_UNICODE_CODEPOINT_MAX || is_built_in(code)) continue;
+    if (learnt_.insert(code).second) unknown_.push_back(code);
+  }
+}
 
 void Ui::mark(std::string_view name, const Rect& rect) { places_.push_back({std::string(name), rect}); }
 
@@ -103,6 +114,7 @@ void Ui::section(const char* title) {
 }
 
 void Ui::text(const std::string& words, ImU32 color, ImFont* font) {
+  learn(words);
   ImGui::PushFont(font != nullptr ? font : ImGui::GetFont());
   ImGui::PushStyleColor(ImGuiCol_Text, color);
   ImGui::TextUnformatted(words.c_str());
@@ -118,6 +130,7 @@ void Ui::note(const std::string& words, ImU32 color) {
 
 void Ui::caption(glm::vec2 at, glm::vec2 pivot, const std::string& words, ImU32 color) {
   ImGui::PushFont(fonts_.small);
+  learn(words);
   const glm::vec2 corner = at - pivot * vec(ImGui::CalcTextSize(words.c_str()));
   ImGui::GetWindowDrawList()->AddText(im(corner), color, words.c_str());
   ImGui::PopFont();
@@ -152,6 +165,7 @@ float Ui::share(int count) const {
 }
 
 bool Ui::button(const std::string& name, float width, bool lit) {
+  learn(name);
   if (lit) {
     ImGui::PushStyleColor(ImGuiCol_Button, colors::accent_fill);
     ImGui::PushStyleColor(ImGuiCol_ButtonHovered, IM_COL32(58, 122, 208, 255));
@@ -343,6 +357,7 @@ bool Ui::begin_menu(const char* name, const std::string& preview) {
 }
 
 bool Ui::item(const std::string& name, bool selected, float width) {
+  learn(name);
   // The name is drawn apart, since Dear ImGui would cut it at "##".
   const float left = ImGui::GetCursorScreenPos().x;
   ImGui::PushID(name.c_str());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -53,6 +54,8 @@ class Ui {
   /// Whole pixels for a length in points.
   float px(float points) const;
   const Fonts& fonts() const { return fonts_; }
+  /// Has the fonts show all of a user's text, from the next frame on. The widgets here do that themselves.
+  void learn(std::string_view words);
   void mark(std::string_view name, const Rect& rect = last_item());
   const std::vector<Place>& places() const { return places_; }
 
@@ -115,6 +118,9 @@ class Ui {
   bool closing_popups_ = false;
   std::optional<float> unlabelled_width_;
   Fonts fonts_;
+  SystemFonts system_fonts_;
+  std::set<ImWchar> learnt_;
+  std::vector<ImWchar> unknown_;  ///< Learnt, but not yet in the fonts
   std::vector<Place> places_;
 };
 

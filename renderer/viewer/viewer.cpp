@@ -81,7 +81,8 @@ class Viewer {
       report_.hear(press);
       if (press.key == GLFW_KEY_ESCAPE) ui_.close_popups();
       handle_key(work_, window_, press);
-      const bool in_editor = !work_.empty() && work_.settings.tab == Tab::look && !work_.asking();
+      const bool in_editor = !work_.empty() && work_.settings.tab == Tab::look &&
+                             work_.scene().mode != Mode::nebula && !work_.asking() && !work_.settings.help;
       if (press.key == GLFW_KEY_DELETE && in_editor && !ImGui::IsAnyItemActive()) editor_.delete_selected();
     }
   }
@@ -166,7 +167,7 @@ class Viewer {
     };
     const auto before = state();
     view.update(request(), window_.minimised() ? Pace::on_change : work_.settings.pace);
-    frame_shown_ = view.exact() || view.coarse() || !view.frame().stats.exact;
+    frame_shown_ = view.current();
     // The interface was laid out before this news.
     outdated_ = state() != before;
 

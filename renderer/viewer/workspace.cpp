@@ -19,6 +19,8 @@ namespace {
 
 constexpr std::chrono::seconds notice_time{8};
 constexpr std::size_t most_notices = 4;
+/// Progress is shown, and Cancel is heard, between bands.
+constexpr std::size_t cpu_band_rays = 1 << 19;
 
 template <class Kind>
 bool is_a(const std::exception_ptr& failure) {
@@ -170,11 +172,15 @@ void Workspace::load(const fs::path& path, const fs::path& scene_file, const Rea
   }
   loading_ = plain_name(path);
   const auto input = std::make_shared<OpenedInput>();
-  loader.start([=](const Progress& progress) { *input = read(progress); },
-               [=, this](const std::exception_ptr& failure) {
-                 if (next_open_) return;
-                 failure ? on_failure(failure) : adopt(*input, scene_file);
-               });
+  loader.start(
+      [=](const Progress& progress) {
+        *input = read(progress);
+        progress(1.0);  // Hears a Cancel that came after the reader's last report
+      },
+      [=, this](const std::exception_ptr& failure) {
+        if (next_open_) return;
+        failure ? on_failure(failure) : adopt(*input, scene_file);
+      });
 }
 
 bool Workspace::complain_of(const std::exception_ptr& failure) {
@@ -238,15 +244,17 @@ void Workspace::ask_to_save() {
                .answer = [this](const fs::path& path) { save_to(path); }});
 }
 
-void Workspace::write(const fs::path& path, const Export& task) {
+void Workspace::write(const fs::path& path, const std::string& files, const Export& task) {
   writing_ = path.filename().string();
   const DrawOptions tuned = view.tuned(scene(), usable(settings.variant, scene()));
   const auto run = [=](Renderer& renderer, const Progress& progress) {
-    task(renderer, {.variant = tuned.variant, .progress = progress, .block = tuned.block});
+    ExportOptions options{.variant = tuned.variant, .progress = progress, .block = tuned.block};
+    if (renderer.device().backend == Backend::cpu) options.band_rays = cpu_band_rays;
+    task(renderer, options);
   };
   view.queue(run, [=, this](const std::exception_ptr& failure) {
     if (!failure) {
-      tell("Wrote " + path.string());
+      tell("Wrote " + files);
     } else {
       complain_of(failure);
     }
@@ -254,7 +262,7 @@ void Workspace::write(const fs::path& path, const Export& task) {
 }
 
 void Workspace::write_picture(const Scene& picture, const fs::path& path) {
-  write(path, [=, volume = document.volume()](Renderer& renderer, const ExportOptions& options) {
+  write(path, path, [=, volume = document.volume()](Renderer& renderer, const ExportOptions& options) {
     export_picture(renderer, volume, picture, path, options);
   });
 }
@@ -282,14 +290,15 @@ void Workspace::ask_to_export_movie() {
     Animation movie = still(export_scene(), settings.movie_frames);
     if (settings.movie_plays_time) movie = with_time_series(std::move(movie), volume().frames);
     if (settings.movie_turns || volume().frames == 1) movie = with_turntable(std::move(movie));
-    write(path, [=, volume = document.volume()](Renderer& renderer, const ExportOptions& options) {
-      export_movie(renderer, volume, movie, path, options);
-    });
+    write(path, movie_files(path, movie.length),
+          [=, volume = document.volume()](Renderer& renderer, const ExportOptions& options) {
+            export_movie(renderer, volume, movie, path, options);
+          });
   };
   chooser.ask({.title = "Export a movie: .mp4, or numbered .png or .jpg pictures",
                .suggestion = name_with(".mp4"),
                .other_extensions = {".png", ".jpg", ".jpeg"},
-               .numbered = true,
+               .numbered = settings.movie_frames,
                .answer = answer});
 }
 

@@ -121,7 +121,8 @@ class Workspace {
   void offer_draft();
   void save_to(const std::filesystem::path& path);
   using Export = std::function<void(Renderer&, const ExportOptions&)>;
-  void write(const std::filesystem::path& path, const Export& task);
+  /// `files` is what to say was written.
+  void write(const std::filesystem::path& path, const std::string& files, const Export& task);
   /// The scene at the size of exports.
   Scene export_scene() const;
   void write_picture(const Scene& picture, const std::filesystem::path& path);

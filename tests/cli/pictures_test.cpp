@@ -6,6 +6,7 @@
 #include <stb_image.h>
 
 #include "renderer/output/compare.hpp"
+#include "renderer/output/picture_files.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/scene/phantoms.hpp"
 
@@ -72,6 +73,9 @@ TEST_F(Program, APngBringsItsViewBackAndNamesNoFile) {
   damaged[damaged.find("\"mode\"") + 2] = 'a';
   write("damaged.png", damaged);
   expect_failure("volrender damaged.png --volume balls.nrrd -o a.png", 1, "damaged");
+  write_picture(first, folder / "edited.png");
+  expect_failure("volrender edited.png --volume balls.nrrd -o a.png", 1, "edited.png holds no scene");
+  expect_failure("volrender figur.png --volume balls.nrrd -o a.png", 1, "figur.png: there is no such file");
 }
 
 TEST_F(Program, AnOutputNeverReplacesAnInput) {

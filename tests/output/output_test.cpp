@@ -3,6 +3,7 @@
 #include <random>
 
 #include "renderer/output/annotations.hpp"
+#include "renderer/output/canvas.hpp"
 #include "renderer/output/compare.hpp"
 #include "renderer/output/movie.hpp"
 #include "renderer/output/picture_files.hpp"
@@ -90,6 +91,11 @@ TEST(Names, NumbersGoWhereThePatternAsks) {
   EXPECT_EQ(numbered_path("50%s.png", 12), "50%s_0012.png");
   EXPECT_EQ(plain_name("scans/head.nii.gz"), "head");
   EXPECT_EQ(plain_name("cells.ome.tif"), "cells");
+}
+
+TEST(Annotations, BytesThatAreNotUtf8DoNotPassForOtherLetters) {
+  EXPECT_THAT(code_points("5 µm"), testing::ElementsAre('5', ' ', 0xb5, 'm'));
+  EXPECT_THAT(code_points("\xb5m"), testing::ElementsAre(0xfffd, 'm'));
 }
 
 TEST(Annotations, TheScaleBarHasTheLengthThatItStates) {

@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 #include <glm/geometric.hpp>
 
+#include "renderer/output/file_names.hpp"
+#include "renderer/output/input.hpp"
 #include "renderer/scene/camera.hpp"
 #include "renderer/scene/transfer.hpp"
 #include "tests/viewer/window_fixture.hpp"
@@ -213,6 +215,37 @@ TEST_F(WindowTest, PlaysTimeAndEditsEachChannel) {
   key("space");
   await("time frame", "1");
   await("time frame", "0");
+  key("space");
+
+  resize({700, 760});
+  click("Export tab");
+  click("Width");
+  enter("60");
+  click("Pictures");
+  enter("6");
+  click("Turn once around");
+  click("Export a movie…");
+  enter("time.png");
+  await_rest();
+  EXPECT_THAT(state("notice"), HasSubstr("time_0005.png"));
+  for (int i = 0; i < 6; ++i) {
+    const Scene shown =
+        open_input(numbered_path(folder_ / "time.png", i), {.volume = folder_ / "series.nrrd"}).scene;
+    EXPECT_EQ(shown.frame, i / 2);
+    EXPECT_EQ(shown.camera, first.camera);
+  }
+}
+
+TEST_F(WindowTest, ShowsLabelsWithoutInterpolation) {
+  start();
+  resize({700, 760});
+  click("Preset");
+  click("labels");
+  EXPECT_EQ(saved_scene().interpolation, Interpolation::nearest);
+  expect_view_matches_saved_scene();
+  click("Interpolate between voxels");
+  EXPECT_EQ(saved_scene().interpolation, Interpolation::linear);
+  expect_view_matches_saved_scene();
 }
 
 }  // namespace

@@ -144,6 +144,12 @@ void WindowTest::hover(glm::ivec2 at) { xdotool(move_to(at)); }
 
 void WindowTest::click(glm::ivec2 at, int button) { drag(at, {0, 0}, button); }
 
+void WindowTest::click(const std::string& control) {
+  const glm::ivec2 at = place(control);
+  if (at.y > place("Status bar", {0, 0}).y) throw std::runtime_error(control + " is scrolled out of sight");
+  click(at);
+}
+
 void WindowTest::drag(glm::ivec2 from, glm::ivec2 by, int button) {
   std::vector<std::string> words = move_to(from);
   words.insert(words.end(), {"mousedown", std::to_string(button)});

@@ -41,7 +41,7 @@ class WindowTest : public testing::Test {
   void enter(const std::string& text);
   void hover(glm::ivec2 at);
   void click(glm::ivec2 at, int button = 1);
-  void click(const std::string& control) { click(place(control)); }
+  void click(const std::string& control);
   void drag(glm::ivec2 from, glm::ivec2 by, int button = 1);
   void resize(glm::ivec2 size);
   void drop(const std::string& file);

@@ -1,4 +1,7 @@
+#include <sys/stat.h>
+
 #include <csignal>
+#include <fstream>
 #include <thread>
 
 #include <gmock/gmock.h>
@@ -205,7 +208,7 @@ TEST_F(WindowTest, OpensAnExampleButNeverSavesOverIt) {
 }
 
 TEST_F(WindowTest, FinishesAMovieBeforeClosingAndAsksBeforeReplacingItsPictures) {
-  write_file(folder_ / "turn_0000.png", "precious");
+  write_file(folder_ / "turn_0007.png", "precious");
   start();
   click("Export tab");
   click("Width");
@@ -214,7 +217,7 @@ TEST_F(WindowTest, FinishesAMovieBeforeClosingAndAsksBeforeReplacingItsPictures)
   enter("12");
   click("Export a movie…");
   enter("turn.png");
-  EXPECT_EQ(read_file(folder_ / "turn_0000.png"), "precious");
+  EXPECT_EQ(read_file(folder_ / "turn_0007.png"), "precious");
   click("Replace");
   EXPECT_EQ(close(), 0);
   const auto camera_in = [&](const char* name) {
@@ -223,6 +226,52 @@ TEST_F(WindowTest, FinishesAMovieBeforeClosingAndAsksBeforeReplacingItsPictures)
   EXPECT_LT(
       glm::distance(orbit(camera_in("turn_0011.png"), 30).position, camera_in("turn_0000.png").position),
       1e-6);
+}
+
+TEST_F(WindowTest, ShowsFileNamesInScriptsThatItsOwnFontLacks) {
+  // Georgian, which DejaVu has. A font without it shows two equal rows of question marks.
+  const std::string names[] = {"აბგ", "დევ"};
+  for (const std::string& name : names) write_file(folder_ / name, "");
+  start({});
+  key("ctrl+o");
+  await("settled", "true");
+  EXPECT_NO_THROW(wait_until("the names to differ", [&] {
+    const Picture first = capture(names[0]);
+    const Picture second = capture(names[1]);
+    return first.size == second.size && largest_difference(first, second) > 100;
+  }));
+}
+
+TEST_F(WindowTest, ShowsAnExportsProgressAndCancelsIt) {
+  start();
+  const Scene before = saved_scene();
+  click("Export tab");
+  click("Pictures");
+  enter("100000");
+  click("Export a movie…");
+  enter("long.jpg");
+  wait_until("some progress", [&] { return place("Cancel").x > 0 && std::stod(state("done")) > 0.0; });
+  click("Cancel");
+  await_rest();
+  EXPECT_EQ(state("notice"), "");
+  EXPECT_EQ(saved_scene(), before);
+}
+
+TEST_F(WindowTest, StaysUsableWhileAFileLoadsAndCancelsIt) {
+  start();
+  const Scene before = saved_scene();
+  // Reading a pipe lasts until its other end is opened.
+  ASSERT_EQ(mkfifo((folder_ / "slow.png").c_str(), 0600), 0);
+  drop("slow.png");
+  place("Cancel");
+  key("o");
+  EXPECT_EQ(state("busy"), "true");
+  click("Cancel");
+  fs::rename(folder_ / "slow.png", folder_ / "pipe");
+  std::ofstream(folder_ / "pipe").close();
+  await_rest();
+  EXPECT_EQ(state("notice"), "");
+  EXPECT_EQ(saved_scene().camera, with_projection(before.camera, Projection::orthographic));
 }
 
 TEST_F(WindowTest, AsksHowToReadARawFile) {
