@@ -191,11 +191,10 @@ TEST_F(TextHeaders, ReadTheSameInADecimalCommaLocale) {
       "cd '" + folder.path().string() + "' && localedef -c -f ./ascii -i ./comma ./xx 2>log";
   ASSERT_NE(std::system(command.c_str()), -1);  // NOLINT(bugprone-command-processor)
   setenv("LOCPATH", folder.path().c_str(), 1);
-  const std::shared_ptr<void> restore(nullptr, [](void*) {
-    std::setlocale(LC_NUMERIC, "C");
-    unsetenv("LOCPATH");
-  });
-  if (std::setlocale(LC_NUMERIC, "xx") == nullptr) GTEST_SKIP() << "cannot make a locale";
+  const bool made = std::setlocale(LC_NUMERIC, "xx") != nullptr;
+  unsetenv("LOCPATH");  // While it is set, glibc leaks in newlocale
+  const std::shared_ptr<void> restore(nullptr, [](void*) { std::setlocale(LC_NUMERIC, "C"); });
+  if (!made) GTEST_SKIP() << "cannot make a locale";
   ASSERT_EQ(std::atof("0,5"), 0.5);  // NOLINT(bugprone-unchecked-string-to-number-conversion)
   const std::map<std::string, std::string> files{
       {"a.nrrd", nrrd_header(sample, little + "spacings: 0.5 0.5 0.5\n") + bytes_of(sample)},
