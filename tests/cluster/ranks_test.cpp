@@ -14,10 +14,11 @@ namespace {
 
 using testing::HasSubstr;
 
-/// More ranks than cores, as root, and through shared memory only.
+/// More ranks than cores, as root, and through shared memory only. Open MPI does not free all that it takes.
 std::string mpirun(int ranks) {
   return fmt::format(
-      "timeout 300 mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 "
+      "LSAN_OPTIONS=detect_leaks=0 timeout 300 mpirun --allow-run-as-root --oversubscribe --bind-to none "
+      "--mca pml ob1 "
       "--mca btl self,vader --mca mpi_yield_when_idle 1 -n {} ",
       ranks);
 }
