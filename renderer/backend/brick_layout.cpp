@@ -1,5 +1,6 @@
 #include "renderer/backend/brick_layout.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace volrender {

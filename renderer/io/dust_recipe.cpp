@@ -1,5 +1,7 @@
 // A .dust file: a few lines of JSON from which a cloud is generated.
 
+#include <algorithm>
+
 #include <nlohmann/json.hpp>
 
 #include "renderer/io/dust_cloud.hpp"

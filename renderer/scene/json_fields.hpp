@@ -2,6 +2,7 @@
 
 // Reads and writes any struct that lists its keys once, in a function `describe(fields, value)`.
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <optional>

@@ -1,5 +1,7 @@
 #include "renderer/scene/scene_json.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <glm/geometric.hpp>
 

@@ -1,5 +1,6 @@
 // The commands that the documentation shows, and what is installed beside the program.
 
+#include <algorithm>
 #include <set>
 #include <sstream>
 

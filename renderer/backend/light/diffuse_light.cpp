@@ -1,5 +1,6 @@
 #include "renderer/backend/light/diffuse_light.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 

@@ -1,5 +1,6 @@
 #include "renderer/backend/light/levels.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "kernels/passes/pass.hpp"

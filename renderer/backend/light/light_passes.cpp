@@ -1,5 +1,7 @@
 #include "renderer/backend/light/light_passes.hpp"
 
+#include <algorithm>
+
 #include "kernels/passes/pass.hpp"
 #include "renderer/backend/light/star_spots.hpp"
 

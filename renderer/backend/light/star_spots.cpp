@@ -1,5 +1,6 @@
 #include "renderer/backend/light/star_spots.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
