@@ -17,6 +17,7 @@
 #include "renderer/output/compare.hpp"
 #include "renderer/output/picture_files.hpp"
 #include "renderer/output/png.hpp"
+#include "renderer/scene/channels.hpp"
 #include "renderer/scene/dust.hpp"
 #include "renderer/scene/presets.hpp"
 #include "renderer/scene/text_file.hpp"
@@ -58,6 +59,7 @@ OpenedInput open_scene(const Options& options) {
   }
   apply_changes(options.changes, *input.volume, input.scene);
   if (const auto note = dust_note(*input.volume, input.scene)) tell(*note);
+  if (const auto note = channel_note(input.scene)) tell(*note + "; choose another with --channels");
   return input;
 }
 

@@ -8,6 +8,8 @@
 
 #include "renderer/output/canvas.hpp"
 #include "renderer/scene/camera.hpp"
+#include "renderer/scene/channels.hpp"
+#include "renderer/scene/defaults.hpp"
 #include "renderer/scene/transfer.hpp"
 
 namespace volrender {
@@ -23,7 +25,7 @@ struct Pen {
 };
 
 Pen pen_for(const Scene& scene) {
-  const bool light = glm::dot(glm::dvec3(scene.background), {0.3, 0.6, 0.1}) > 0.5;
+  const bool light = has_light_background(scene);
   return {std::max(9.0F, static_cast<float>(std::min(scene.size.x, scene.size.y)) / 40.0F),
           glm::vec3(light ? 0.0F : 1.0F), glm::vec3(light ? 1.0F : 0.0F)};
 }
@@ -152,7 +154,8 @@ std::vector<Overlay> draw_annotations(const Scene& scene, const Volume& volume) 
   std::vector<Overlay> overlays;
   if (scene.annotations.color_bar && scene.mode != Mode::nebula) {
     int right = scene.size.x - static_cast<int>(0.4F * pen.em);
-    for (auto transfer = scene.transfers.rbegin(); transfer != scene.transfers.rend(); ++transfer) {
+    const std::span<const Transfer> drawn = channels_drawn(scene);
+    for (auto transfer = drawn.rbegin(); transfer != drawn.rend(); ++transfer) {
       overlays.push_back(color_bar(scene, volume, *transfer, pen, right));
       right = overlays.back().origin.x;
     }

@@ -4,6 +4,7 @@
 
 #include "renderer/output/png.hpp"
 #include "renderer/scene/defaults.hpp"
+#include "renderer/scene/presets.hpp"
 #include "renderer/scene/text_file.hpp"
 #include "renderer/volume/hash.hpp"
 
@@ -76,6 +77,9 @@ fs::path example_path(const std::string& name) {
 }
 
 std::optional<SceneDescription> description_in(const fs::path& input) {
+  if (holds_preset(input)) {
+    throw Error(fmt::format("{} is a preset; open a volume, and give it with --preset", input.string()));
+  }
   const std::string extension = extension_of(input);
   if (extension == ".json") return load_scene(input);
   if (extension != ".png") return std::nullopt;

@@ -181,8 +181,9 @@ std::vector<Star> default_stars(const Scene& scene, const Volume& volume, int co
 
 void set_mode(Scene& scene, const Volume& volume, Mode mode) {
   if (mode == scene.mode) return;
-  const Scene before = default_scene(volume, scene.size, scene.mode);
-  const Scene after = default_scene(volume, scene.size, mode);
+  Scene before = default_scene(volume, scene.size, scene.mode);
+  Scene after = default_scene(volume, scene.size, mode);
+  for (Scene* first : {&before, &after}) set_background(*first, scene.background);
   const auto follow = [&](auto Scene::*field) {
     if (scene.*field == before.*field) scene.*field = after.*field;
   };
@@ -215,6 +216,21 @@ void set_lighting(Scene& scene, const Volume& volume, Lighting lighting) {
 void set_star_count(Scene& scene, const Volume& volume, int count) {
   scene.stars = default_stars(scene, volume, count);
   scene.exposure = default_exposure(scene, volume);
+}
+
+bool has_light_background(const Scene& scene) {
+  return glm::dot(glm::dvec3(scene.background), {0.3, 0.6, 0.1}) > 0.5;
+}
+
+void set_background(Scene& scene, const glm::dvec4& background) {
+  scene.background = background;
+  if (!is_projection(scene.mode)) return;
+  const glm::dvec3 ink(has_light_background(scene) ? 0.0 : 1.0);
+  for (Transfer& transfer : scene.transfers) {
+    if (std::ranges::count(transfer.points, 1.0 - ink, &TransferPoint::color) < std::ssize(transfer.points))
+      continue;
+    for (TransferPoint& point : transfer.points) point.color = ink;
+  }
 }
 
 void set_camera(Scene& scene, const Volume& volume, const Camera& camera) {

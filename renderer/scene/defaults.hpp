@@ -28,6 +28,12 @@ void set_lighting(Scene& scene, const Volume& volume, Lighting lighting);
 /// Replaces the stars by `count` of the default kind for the mode, and sets the exposure for them.
 void set_star_count(Scene& scene, const Volume& volume, int count);
 
+bool has_light_background(const Scene& scene);
+
+/// Changes the background. A projection in plain white, as the default is, turns black on a light one, and
+/// back.
+void set_background(Scene& scene, const glm::dvec4& background);
+
 /// Changes the camera. The default rig of stars turns with it.
 void set_camera(Scene& scene, const Volume& volume, const Camera& camera);
 

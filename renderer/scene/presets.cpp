@@ -44,6 +44,11 @@ bool is_preset_file(const std::string& name) {
   return extension == ".json" || extension == ".vp";
 }
 
+bool holds_preset(const std::filesystem::path& path) {
+  if (extension_of(path) != ".json") return is_preset_file(path);
+  return read_text_file(path).find("\"RGBPoints\"") != std::string::npos;
+}
+
 void apply_preset(Scene& scene, const Volume& volume, const std::string& name, int index) {
   Transfer& transfer = scene.transfers.at(index);
   const int channel = transfer.channel;
@@ -63,6 +68,7 @@ void apply_preset(Scene& scene, const Volume& volume, const std::string& name, i
     scene.interpolation = look.info.name == "labels" ? Interpolation::nearest : Interpolation::linear;
     // A material of the user's own stays.
     if (std::ranges::count(looks(), scene.material, &Look::material) > 0) scene.material = look.material;
+    set_background(scene, scene.background);
     return;
   }
   if (std::ranges::count(color_map_names(), name) > 0) return apply_color_map(transfer, color_map(name));

@@ -88,6 +88,7 @@ Scene complete(const Json& json, const fs::path& folder, const Volume& volume,
     if (!has("transfer") && !has("lighting") && !has("material")) scene.material = first.material;
     if (!has("transfer") || scene.mode == Mode::nebula) scene.lighting = first.lighting;
   }
+  set_background(scene, given.background);
   if (has("clip_planes")) scene.cutaway = false;
   if (!given.stars.empty()) scene.lighting = Lighting::stars;
   scene.size = given.size;
@@ -176,6 +177,8 @@ void edit_scene(Scene& scene, const Volume& volume, const std::string& assignmen
       set_mode(scene, volume, edited.mode);
     } else if (key == "lighting") {
       set_lighting(scene, volume, edited.lighting);
+    } else if (key == "background") {
+      set_background(scene, edited.background);
     } else {
       scene = edited;
     }

@@ -3,18 +3,20 @@
 
 #include <fmt/core.h>
 
+#include "renderer/scene/defaults.hpp"
 #include "renderer/viewer/panels.hpp"
 
 namespace volrender::viewer {
 namespace {
 
-void draw_background(Ui& ui, glm::dvec4& background) {
+void draw_background(Ui& ui, Scene& scene) {
   constexpr glm::dvec4 usual[] = {{0.0, 0.0, 0.0, 1.0}, {1.0, 1.0, 1.0, 1.0}, {0.0, 0.0, 0.0, 0.0}};
   const std::string names[] = {"Black", "White", "Transparent"};
-  const auto current = std::ranges::find(usual, background) - std::begin(usual);
-  if (const auto pressed = ui.segments(names, static_cast<int>(current))) background = usual[*pressed];
-  glm::dvec3 color(background);
-  if (ui.color("Other colour", color)) background = glm::dvec4(color, 1.0);
+  const auto current = std::ranges::find(usual, scene.background) - std::begin(usual);
+  if (const auto pressed = ui.segments(names, static_cast<int>(current)))
+    set_background(scene, usual[*pressed]);
+  glm::dvec3 color(scene.background);
+  if (ui.color("Other colour", color)) set_background(scene, {color, 1.0});
 }
 
 void draw_size(Ui& ui, Workspace& work) {
@@ -49,7 +51,7 @@ void draw_export_panel(Ui& ui, Workspace& work) {
   ui.toggle("Colour bar", annotations.color_bar);
   ui.toggle("Orientation marker", annotations.orientation_marker);
   ui.section("Background");
-  draw_background(ui, work.scene().background);
+  draw_background(ui, work.scene());
   ui.section("Size");
   draw_size(ui, work);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "renderer/scene/channels.hpp"
 #include "renderer/scene/color_maps.hpp"
 #include "renderer/scene/defaults.hpp"
 #include "renderer/scene/dust.hpp"
@@ -58,6 +59,7 @@ void draw_channels(Ui& ui, Workspace& work) {
   for (const Transfer& transfer : transfers)
     names.push_back(name_of_channel(work.volume(), transfer.channel));
   edited = ui.segments(names, edited).value_or(edited);
+  if (const auto note = channel_note(work.scene())) ui.note(*note, colors::caution);
 }
 
 void use_preset(Workspace& work, const std::string& preset) {

@@ -7,6 +7,7 @@
 #include <glm/vector_relational.hpp>
 
 #include "renderer/scene/camera.hpp"
+#include "renderer/scene/channels.hpp"
 #include "renderer/scene/transfer.hpp"
 #include "renderer/viewer/slice.hpp"
 
@@ -52,7 +53,8 @@ std::vector<Sample> samples_along(const Volume& volume, const Scene& scene, cons
     const auto value_of = [&](const Transfer& each) {
       return volume.field(each.channel, scene.frame).value(*voxel);
     };
-    for (const Transfer& each : scene.transfers) through *= transmittance(scene, each, value_of(each), step);
+    for (const Transfer& each : channels_drawn(scene))
+      through *= transmittance(scene, each, value_of(each), step);
     const double value = value_of(scene.transfers.front());
     if (!std::isnan(value)) samples.push_back({world, value, 1.0 - through});
   }

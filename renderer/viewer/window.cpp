@@ -20,12 +20,21 @@ std::string last_error() {
   return text != nullptr ? text : "no reason given";
 }
 
+bool is_set(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr && *value != 0;
+}
+
 }  // namespace
 
 Window::Library::Library() {
-  if (glfwInit() == GLFW_TRUE) return;
-  const bool named = std::getenv("DISPLAY") != nullptr || std::getenv("WAYLAND_DISPLAY") != nullptr;
-  throw NoDisplay(named ? "the display cannot be opened (" + last_error() + ")" : "no display was found");
+  const bool wayland = is_set("WAYLAND_DISPLAY");
+  if (!wayland && !is_set("DISPLAY")) throw NoDisplay("no display was found");
+#ifdef GLFW_PLATFORM
+  // From 3.4 on, GLFW would try Wayland first, whose library prints an error of its own.
+  if (!wayland) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
+  if (glfwInit() != GLFW_TRUE) throw NoDisplay("the display cannot be opened (" + last_error() + ")");
 }
 
 Window::Library::~Library() { glfwTerminate(); }
@@ -40,6 +49,9 @@ Window::Window(glm::ivec2 size) {
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "volrender");
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "volrender");
+#ifdef GLFW_WAYLAND_APP_ID
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "volrender");
+#endif
   window_ = glfwCreateWindow(size.x, size.y, "volrender", nullptr, nullptr);
   if (window_ == nullptr) throw NoDisplay("the display has no OpenGL 3.3 (" + last_error() + ")");
   glfwMakeContextCurrent(window_);

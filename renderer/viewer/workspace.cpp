@@ -205,10 +205,12 @@ void Workspace::ask_for_volume(const fs::path& scene_file, const OpenWith& open_
 }
 
 void Workspace::open(const fs::path& path, const ReadOptions& options) {
-  if (extension_of(path) == ".vp" && !empty()) {
-    attempt([&] { apply_preset(scene(), volume(), path.string(), settings.transfer); });
-    return;
-  }
+  bool is_volume_or_scene = false;
+  attempt([&] {
+    if (!empty() && holds_preset(path)) return apply_preset(scene(), volume(), path, settings.transfer);
+    is_volume_or_scene = true;
+  });
+  if (!is_volume_or_scene) return;
   const fs::path scene_file = extension_of(path) == ".json" ? path : fs::path();
   const OpenWith open_with = [=, size = scene().size](const fs::path& volume, const Progress& progress) {
     return open_input(path, {volume, options, size, progress});

@@ -89,6 +89,7 @@ TEST_F(Program, BadInputGetsOneLineThatNamesItAndStatus1) {
   write("moved.json", R"({"volume": "gone.nrrd"})");
   write("deep.json", std::string(100000, '['));
   write("empty.json", "");
+  write("map.json", R"([{"RGBPoints": [0, 0, 0, 1]}])");
   write("cut.vp", "1\n1\n");
   write_nrrd("nan.nrrd", phantom({4, 4, 4}, [](const glm::dvec3&) { return NAN; }));
   const std::pair<std::string, std::string> faults[] = {{"missing.nrrd", "missing.nrrd"},
@@ -102,6 +103,8 @@ TEST_F(Program, BadInputGetsOneLineThatNamesItAndStatus1) {
                                                         {"deep.json", "nested"},
                                                         {"nan.nrrd", "nan.nrrd: every voxel is NaN"},
                                                         {"balls.nrrd --preset cut.vp", "cut.vp"},
+                                                        {"cut.vp", "--preset"},
+                                                        {"map.json", "--preset"},
                                                         {"balls.nrrd --preset none.json", "none.json"},
                                                         {"balls.nrrd --compare none.png", "none.png"},
                                                         {"balls.nrrd --compare bare.raw", "not a PNG"},

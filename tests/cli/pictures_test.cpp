@@ -148,6 +148,24 @@ TEST_F(Program, EveryModeHasAFirstPicture) {
   }
 }
 
+TEST_F(Program, AProjectionShowsOnALightBackground) {
+  write("white.json", R"({"volume": "balls.nrrd", "background": [1, 1, 1, 1]})");
+  write("mip.json", R"({"volume": "balls.nrrd", "background": [1, 1, 1, 1], "mode": "mip"})");
+  for (const std::string arguments : {"balls.nrrd --mode mip --background white", "white.json --mode average",
+                                      "mip.json", "mip.json --preset auto", "mip.json --background black"}) {
+    EXPECT_GT(share_covered(draw(arguments + " --size 48x36")), 0.05) << arguments;
+  }
+  EXPECT_EQ(scene_of("mip.json --mode composite"), scene_of("white.json"));
+}
+
+TEST_F(Program, SaysWhenAModeLeavesChannelsOutAndGivesThemNoColorBar) {
+  write("two.json",
+        R"({"volume": "balls.nrrd", "size": [120, 90], "mode": "iso", "iso_value": 50, "lighting": "none",
+      "transfer": [{"points": [[0, 1, 0, 0, 1]]}, {"channel": 0, "points": [[0, 0, 1, 0, 1]]}]})");
+  EXPECT_THAT(run("volrender two.json -o a.png").err, HasSubstr("only the first channel"));
+  EXPECT_EQ(draw("two.json --color-bar").rgba, draw("two.json --color-bar --channels 0").rgba);
+}
+
 TEST_F(Program, EveryRealFileHasAFirstPictureThatIsNeitherBlankNorFull) {
   const auto table = outside_data("formats/expected.tsv");
   if (!table) GTEST_SKIP() << "VOLRENDER_TEST_DATA has no sample files";

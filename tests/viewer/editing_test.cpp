@@ -49,6 +49,9 @@ TEST_F(WindowTest, EditsTheTransferFunctionAndUndoesEachStep) {
   click("Colour map");
   click("viridis");
   EXPECT_GT(edited().points.back().color.g, 0.8);
+  write_file(folder_ / "map.json", R"([{"RGBPoints": [0, 0, 0, 1]}])");
+  drop("map.json");
+  EXPECT_EQ(edited().points.back().color, glm::dvec3(0, 0, 1));
 
   for (std::size_t i = steps.size() - 1; i-- > 0;) {
     key("ctrl+z");

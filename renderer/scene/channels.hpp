@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "renderer/scene/scene.hpp"
+
+namespace volrender {
+
+/// The transfer functions of the channels that the scene's mode draws.
+std::span<const Transfer> channels_drawn(const Scene& scene);
+
+/// What to tell the user if that leaves some of the scene's out.
+std::optional<std::string> channel_note(const Scene& scene);
+
+}  // namespace volrender
