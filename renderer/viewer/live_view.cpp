@@ -17,6 +17,7 @@ using std::chrono::milliseconds;
 
 constexpr double moving_frame_ms = 40.0;
 constexpr double strip_ms = 100.0;
+constexpr int most_streamed_strips = 6;
 constexpr int coarsest_divisor = 12;
 constexpr milliseconds rest{150};
 constexpr milliseconds quick_frame{12};
@@ -27,6 +28,7 @@ constexpr double first_cpu_ms_per_pixel = 1e-3;
 LiveView::LiveView(const RendererOptions& options, std::optional<glm::ivec2> block)
     : renderer_(options),
       device_(renderer_.device()),
+      memory_limited_(options.memory_limit_bytes.has_value()),
       tuning_(device_),
       block_(block),
       worker_(Window::wake) {
@@ -105,7 +107,7 @@ void LiveView::start_next() {
     const double divisor = std::ceil(std::sqrt(estimate_ms(1) / moving_frame_ms));
     start_frame(static_cast<int>(std::clamp<double>(divisor, 1, coarsest_divisor)));
   } else {
-    start_frame(shown_divisor_ > 4 && device_.backend == Backend::cpu ? 2 : 1);
+    start_frame(shown_divisor_ > 4 && device_.backend == Backend::cpu && !streams() ? 2 : 1);
   }
 }
 
@@ -133,7 +135,8 @@ void LiveView::start_frame(int divisor) {
   const bool plain = request.inspection == Inspection::picture;
   const bool divisible =
       device_.backend == Backend::cpu && (current() || sharp_meanwhile_) && !is_traced(request.scene);
-  const int strips = divisible ? 1 + static_cast<int>(estimate_ms(divisor) / strip_ms) : 1;
+  int strips = divisible ? 1 + static_cast<int>(estimate_ms(divisor) / strip_ms) : 1;
+  if (strips > most_streamed_strips && streams()) strips = most_streamed_strips;
   DrawOptions options = tuned(request.scene, request.variant);
   options.level = request.level;
   options.progressive = plain && strips == 1;

@@ -67,9 +67,12 @@ class LiveView {
   std::uint64_t lend_texture(glm::ivec2 size);
   void give_up_interop(std::string reason);
   double estimate_ms(int divisor) const;
+  /// Whether bricks are loaded again for each frame, however small. Only while the worker rests.
+  bool streams() const { return memory_limited_ && !renderer_.fits_whole(*request_.volume); }
 
   Renderer renderer_;
   DeviceInfo device_;
+  bool memory_limited_;
   Tuning tuning_;
   std::optional<glm::ivec2> block_;
   std::string why_copied_;
