@@ -13,8 +13,9 @@ target_link_libraries(volrender_format_libraries INTERFACE PkgConfig::IO_LIBRARI
 
 volrender_library(io convert.cpp data_files.cpp dicom.cpp dicom_file.cpp dicom_pixels.cpp dicom_series.cpp
                   dust_cloud.cpp dust_recipe.cpp file.cpp fits.cpp isolated.cpp layout.cpp load.cpp metaimage.cpp
-                  module.cpp mrc.cpp nifti.cpp npy.cpp nrrd.cpp ome.cpp png_slice.cpp raw.cpp slice_folder.cpp
-                  slices.cpp space.cpp stored_png.cpp stream.cpp text.cpp text_values.cpp tiff.cpp tiff_file.cpp vtk.cpp)
+                  module.cpp mrc.cpp nifti.cpp npy.cpp nrrd.cpp ome.cpp paths.cpp png_slice.cpp raw.cpp
+                  slice_folder.cpp slices.cpp space.cpp stored_png.cpp stream.cpp text.cpp text_values.cpp tiff.cpp
+                  tiff_file.cpp vtk.cpp)
 target_link_libraries(volrender_io PUBLIC volrender_volume
                       PRIVATE nlohmann_json::nlohmann_json volrender_format_libraries ${CMAKE_DL_LIBS})
 set_source_files_properties(convert.cpp dicom_pixels.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -1,6 +1,7 @@
 #include "renderer/io/data_files.hpp"
 
 #include "renderer/io/fail.hpp"
+#include "renderer/io/paths.hpp"
 #include "renderer/io/text.hpp"
 
 namespace volrender::io {

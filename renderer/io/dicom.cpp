@@ -7,6 +7,7 @@
 #include "renderer/io/fail.hpp"
 #include "renderer/io/formats.hpp"
 #include "renderer/io/isolated.hpp"
+#include "renderer/io/paths.hpp"
 #include "renderer/io/space.hpp"
 #include "renderer/io/text.hpp"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "renderer/io/formats.hpp"
+#include "renderer/io/paths.hpp"
 #include "renderer/io/space.hpp"
 #include "renderer/io/stream.hpp"
 #include "renderer/io/text.hpp"

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "renderer/io/formats.hpp"
+#include "renderer/io/paths.hpp"
 #include "renderer/io/space.hpp"
 #include "renderer/io/stream.hpp"
 #include "renderer/io/text.hpp"

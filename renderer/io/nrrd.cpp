@@ -10,6 +10,7 @@
 #include "renderer/io/data_files.hpp"
 #include "renderer/io/fail.hpp"
 #include "renderer/io/formats.hpp"
+#include "renderer/io/paths.hpp"
 #include "renderer/io/space.hpp"
 #include "renderer/io/text.hpp"
 

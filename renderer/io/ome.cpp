@@ -4,9 +4,10 @@
 #include <pugixml.hpp>
 
 #include "renderer/io/fail.hpp"
+#include "renderer/io/paths.hpp"
 #include "renderer/io/space.hpp"
 #include "renderer/io/text.hpp"
-#include "renderer/io/tiff_file.hpp"
+#include "renderer/io/tiff_stack.hpp"
 
 namespace volrender::io {
 namespace {

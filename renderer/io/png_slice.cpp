@@ -1,8 +1,9 @@
 // libpng's simplified interface would apply gamma to the values.
+#include "renderer/io/png_slice.hpp"
+
 #include <png.h>
 
 #include "renderer/io/convert.hpp"
-#include "renderer/io/slices.hpp"
 #include "renderer/io/stored_png.hpp"
 
 namespace volrender::io {

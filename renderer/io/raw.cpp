@@ -2,6 +2,7 @@
 
 #include "renderer/io/fail.hpp"
 #include "renderer/io/formats.hpp"
+#include "renderer/io/paths.hpp"
 #include "renderer/io/text.hpp"
 
 namespace volrender::io {

@@ -4,8 +4,9 @@
 
 #include "renderer/io/fail.hpp"
 #include "renderer/io/formats.hpp"
+#include "renderer/io/png_slice.hpp"
 #include "renderer/io/text.hpp"
-#include "renderer/io/tiff_file.hpp"
+#include "renderer/io/tiff_stack.hpp"
 
 namespace volrender::io {
 namespace {

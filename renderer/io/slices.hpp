@@ -40,8 +40,4 @@ using SliceReader = std::function<void(std::size_t index, const SliceTarget& tar
 Volume read_slices(const Layout& layout, const SliceFormat& format,
                    const std::function<SliceReader()>& make_reader, const Progress& progress);
 
-/// A PNG image as 8 or 16 bits, without its alpha.
-SliceFormat png_format(const fs::path& path);
-void read_png_slice(const fs::path& path, const SliceFormat& expected, const SliceTarget& target);
-
 }  // namespace volrender::io

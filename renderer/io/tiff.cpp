@@ -5,7 +5,7 @@
 #include "renderer/io/formats.hpp"
 #include "renderer/io/space.hpp"
 #include "renderer/io/text.hpp"
-#include "renderer/io/tiff_file.hpp"
+#include "renderer/io/tiff_stack.hpp"
 
 namespace volrender::io {
 namespace {
