@@ -36,7 +36,7 @@ void report(const char* what, int rounds, const std::function<void()>& call) {
 }
 
 void time_frames(vr::Renderer& renderer, vr::Scene scene) {
-  constexpr int rounds = 5;
+  constexpr int rounds = 3;
   std::vector<std::uint8_t> bytes(numbers);
   std::vector<float> floats(numbers);
   const auto time_edit = [&](const char* what, const std::function<void()>& edit) {
