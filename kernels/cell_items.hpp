@@ -7,26 +7,32 @@
 #include "kernels/classify.hpp"
 #include "kernels/jobs.hpp"
 #include "kernels/repeat.hpp"
+#include "kernels/texel_access.hpp"
 
 namespace volrender::VOLRENDER_LANES {
 
-VOLRENDER_INLINE int flat_index(const glm::ivec3& at, const glm::ivec3& extent) {
-  return (at.z * extent.y + at.y) * extent.x + at.x;
-}
-
-VOLRENDER_INLINE void run_item(const CellRangeJob& job, const glm::ivec3& cell) {
-  const glm::ivec3 first = cell * job.edge;
-  const glm::ivec3 last = glm::min(first + job.edge, job.values.size - 1);
+/// Rows of a known length are unrolled, so that a GPU waits for their texels together.
+template <int edge>
+VOLRENDER_INLINE CellRange range_of(const Texture& values, const glm::ivec3& cell) {
+  const glm::ivec3 first = cell * edge;
+  const glm::ivec3 last = glm::min(first + edge, values.size - 1);
   CellRange range{huge, -huge};
   for (int z = first.z; z <= last.z; ++z) {
     for (int y = first.y; y <= last.y; ++y) {
-      for (int x = first.x; x <= last.x; ++x) {
-        const float texel = read(job.values, {x, y, z});
+      float row[edge + 1];
+      read_row(values, {first.x, y, z}, row);
+      for (const float texel : row) {
         if (is_finite(texel)) range = {min(range.low, texel), max(range.high, texel)};
       }
     }
   }
-  job.ranges[flat_index(cell, job.extent)] = range;
+  return range;
+}
+
+VOLRENDER_INLINE void run_item(const CellRangeJob& job, const glm::ivec3& cell) {
+  job.ranges[flat_index(cell, job.extent)] = job.edge == 2   ? range_of<2>(job.values, cell)
+                                             : job.edge == 4 ? range_of<4>(job.values, cell)
+                                                             : range_of<8>(job.values, cell);
 }
 
 VOLRENDER_INLINE CellRange levels_of(const CellRange& texels, const ToLevel& map) {
@@ -62,7 +68,6 @@ VOLRENDER_INLINE int demands_of(const CellDemandJob& job, const CellRange& level
     change = max(change, densest * max(dot(one, one), dot(other, other)) * job.shading_change);
   }
   // Even where nothing changes, a long stride in dense matter would overshoot the ray's end.
-
   const bool fine = change > job.change_limits[1] || 2.0f * densest > job.deepest_stride;
   const bool medium = fine || change > job.change_limits[0] || 4.0f * densest > job.deepest_stride;
   return demand_bits(Demand::samples) | (medium ? demand_bits(Demand::medium) : 0) |
@@ -78,7 +83,7 @@ VOLRENDER_INLINE void run_item(const CellDemandJob& job, const glm::ivec3& cell)
 VOLRENDER_INLINE void run_item(const CellCrossingJob& job, const glm::ivec3& cell) {
   const int index = flat_index(cell, job.extent);
   const CellRange levels = levels_of(job.ranges[index], job.to_level);
-  job.words[index] = levels.low <= job.iso_level && job.iso_level <= levels.high ? 0xffff : 0;
+  job.words[index] = levels.low <= 0.0f && levels.high >= 0.0f ? 0xffff : 0;
 }
 
 VOLRENDER_INLINE void run_item(const CellBoundJob& job, const glm::ivec3& cell) {
@@ -103,9 +108,9 @@ VOLRENDER_INLINE void run_item(const CellSpreadJob& job, const glm::ivec3& cell)
   const auto behind = [&](int distance) -> int { return job.from[index - min(distance, before) * stride]; };
   const auto ahead = [&](int distance) -> int { return job.from[index + min(distance, after) * stride]; };
   int word = job.from[index];
-  if (job.bound_radius > 0) {
-    for (int distance = 1; distance <= job.bound_radius; ++distance)
-      word = max(word, max(behind(distance), ahead(distance)));
+  if (job.bound_width > 0) {
+    for (int distance = 1; 2 * distance <= job.bound_width; ++distance)
+      word = max(word, max(behind(distance), 2 * distance < job.bound_width ? ahead(distance) : 0));
   } else {
     VOLRENDER_UNROLL(8)
     for (int distance = 1; distance <= largest_cell_radius; ++distance) {

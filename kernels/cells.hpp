@@ -34,9 +34,11 @@ struct CellGrid {
   glm::ivec3 size{0};
   int edge = 4;  ///< In voxels
   float per_voxel = 0.25f;
-  /// Demands; or for projections, a bound on the levels within `bound_radius` cells, in 65535ths.
+  /// Demands; or for projections, a bound on the scores in a cube of `bound_width` cells, in 65535ths. Its
+  /// middle is that of the word's cell, or for an even width the cell's lowest corner.
   const std::uint16_t* words = nullptr;
-  int bound_radius = 0;
+  int bound_width = 0;
+  float first_voxel = 0.5f;  ///< Half a cell before the middle of word 0, in texture coordinates
 };
 
 }  // namespace volrender

@@ -9,8 +9,8 @@ template <class Shader, Style style, bool mixed>
 class Composite : public IntegratorBase {
  public:
   static constexpr bool has_fast_step = !mixed && !Shader::has_stars;
-  static constexpr bool can_sift = has_fast_step && Shader::uses_gradient;
-  static constexpr bool uses_faces = Shader::uses_gradient;
+  static constexpr bool can_sift = has_fast_step && (Shader::uses_gradient || has_texture_units);
+  static constexpr bool is_lit = Shader::uses_gradient;
 
   VOLRENDER_INLINE explicit Composite(const Tracing& tracing) : tracing_(tracing) {}
 
@@ -33,9 +33,18 @@ class Composite : public IntegratorBase {
 
   VOLRENDER_INLINE bool sifts() const { return tracing_.params.channels[0].has_surfaces; }
 
-  VOLRENDER_INLINE Mask shows(float t) const {
+  VOLRENDER_INLINE Real texel_at(float t) const {
+    return sample(tracing_.params.channels[0].values, tracing_.ray.voxel_at(t));
+  }
+
+  VOLRENDER_INLINE Mask shows(Real texel) const { return texel > tracing_.params.channels[0].to_level.zero; }
+
+  /// A step of length 1 whose texel has been fetched.
+  VOLRENDER_INLINE void take(Real texel) {
     const Channel& channel = tracing_.params.channels[0];
-    return sample(channel.values, tracing_.ray.voxel_at(t)) > channel.to_level.zero;
+    const Level level(texel, channel.to_level);
+    const Medium medium = classify(tracing_.table, channel.table.entry_count, level.value);
+    absorb(medium.color, select(alive() && level.exists, medium.extinction, 0.0f));
   }
 
   /// Free of branches on a GPU, so that the fetches of unrolled copies are all issued before any is used.

@@ -28,9 +28,10 @@ struct Tracing {
 /// The defaults of what an integrator tells the marcher about itself.
 struct IntegratorBase {
   static constexpr bool has_fast_step = true;
-  static constexpr bool can_sift = false;  ///< Whether it has sifts() and shows(t)
-  static constexpr bool uses_faces = false;
-  static constexpr bool is_extremum = false;
+  static constexpr bool can_sift = false;  ///< Whether it has sifts(), and what near_surface.hpp calls
+  static constexpr bool is_lit = false;    ///< By gradients, and near a cut by the normal of its face
+  static constexpr bool is_extremum =
+      false;  ///< Whether it has score_to_beat() and bound_at(t), and no needs()
 
   VOLRENDER_INLINE static void begin_at(Real) {}
   VOLRENDER_INLINE static void take_care(const Interval&) {}

@@ -4,7 +4,7 @@
 
 namespace volrender::VOLRENDER_LANES {
 
-/// The first place where the level crosses the iso level, in either direction. Samples lie at the ends of
+/// The first place where the level crosses 0, in either direction. Samples lie at the ends of
 /// steps, so that a crossing is always between two samples of one slab.
 template <class Shader>
 class Isosurface : public IntegratorBase {
@@ -53,7 +53,7 @@ class Isosurface : public IntegratorBase {
   VOLRENDER_INLINE Mask hit() const { return hit_to_ > 0.0f; }
 
   VOLRENDER_INLINE Real height_at(Real t) const {
-    return level_at(tracing_.params.channels[0], tracing_.ray.voxel_at(t)).value - tracing_.params.iso_level;
+    return level_at(tracing_.params.channels[0], tracing_.ray.voxel_at(t)).value;
   }
 
   VOLRENDER_INLINE static Mask crosses(Real a, Real b) {

@@ -3,6 +3,7 @@
 // `run_item` for every ItemJob.
 
 #include "kernels/cell_items.hpp"
+#include "kernels/pack_items.hpp"
 
 namespace volrender::VOLRENDER_LANES {
 
@@ -21,7 +22,7 @@ VOLRENDER_INLINE void run_item(const GradientJob& job, const glm::ivec3& voxel) 
 }
 
 VOLRENDER_INLINE void run_item(const FillJob& job, const glm::ivec3& at) {
-  write(job.to, at, job.from[flat_index(at, job.extent)]);
+  store_texel(job.to, at, job.from[flat_index(at, job.extent)]);
 }
 
 VOLRENDER_INLINE void run_item(const InterleaveJob& job, const glm::ivec3& node) {

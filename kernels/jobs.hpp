@@ -15,10 +15,14 @@ struct alignas(8) CellRange {
   float low, high;
 };
 
+constexpr int flat_index(const glm::ivec3& at, const glm::ivec3& extent) {
+  return (at.z * extent.y + at.y) * extent.x + at.x;
+}
+
 struct CellRangeJob {
   glm::ivec3 extent;
   Texture values;
-  int edge;
+  int edge;  ///< 2, 4 or 8
   CellRange* ranges;
 };
 
@@ -37,12 +41,11 @@ struct CellDemandJob {
   std::uint16_t* words;
 };
 
-/// Which cells an isosurface passes through.
+/// Which cells the isosurface at level 0 passes through.
 struct CellCrossingJob {
   glm::ivec3 extent;
   const CellRange* ranges;
   ToLevel to_level;
-  float iso_level;
   std::uint16_t* words;
 };
 
@@ -61,7 +64,7 @@ struct CellSpreadJob {
   const std::uint16_t* from;
   std::uint16_t* to;
   int axis;
-  int bound_radius;  ///< 0 for demands
+  int bound_width;  ///< 0 for demands
 };
 
 /// Fills Channel::gradients.
@@ -118,8 +121,29 @@ struct InterleaveJob {
   Texture to;
 };
 
+/// A texture and its packed form, which pack_items.hpp describes.
+struct Pack {
+  Texture texture;
+  std::uint64_t* words = nullptr;
+  std::uint32_t unit = 1;  ///< The texels' bits, read as integers, differ by multiples of this
+
+  constexpr glm::ivec3 blocks() const { return (texture.size + 3) / 4; }
+};
+
+/// An item is a block. The length must start as that of the headers.
+struct PackJob {
+  glm::ivec3 extent;
+  Pack pack;
+};
+
+/// An item is a block's column along z.
+struct UnpackJob {
+  glm::ivec3 extent;
+  Pack pack;
+};
+
 using ItemJob = std::variant<CellRangeJob, CellDemandJob, CellCrossingJob, CellBoundJob, CellSpreadJob,
-                             GradientJob, FillJob, InterleaveJob>;
+                             GradientJob, FillJob, InterleaveJob, PackJob, UnpackJob>;
 using LaneJob = std::variant<ExtinctionJob, DepthJob>;
 
 template <class... Jobs>

@@ -2,6 +2,7 @@
 
 // Lanes that are plain scalars: the 32 threads of a CUDA warp, or a single lane on the host.
 
+#include <atomic>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -100,6 +101,15 @@ VOLRENDER_INLINE int afresh(int value) {
   asm volatile("" : "+r"(value));
 #endif
   return value;
+}
+
+/// Adds atomically, and gives the total from before.
+VOLRENDER_INLINE std::uint32_t fetch_add(std::uint32_t& total, std::uint32_t amount) {
+#ifdef __CUDACC__
+  return atomicAdd(&total, amount);
+#else
+  return std::atomic_ref(total).fetch_add(amount, std::memory_order_relaxed);
+#endif
 }
 
 /// Whether work for the masked lanes must be done. Unlike `any`, a warp's threads may differ on it.

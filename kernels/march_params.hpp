@@ -22,8 +22,6 @@ struct Affine {
   glm::vec3 offset{0.0f};
 };
 
-inline constexpr int most_slab_steps = 24;
-
 /// The ray of pixel (x, y) starts at origin * (x, y, 1) and runs along direction * (x, y, 1).
 struct View {
   glm::mat3 origin{0.0f};
@@ -36,6 +34,10 @@ struct View {
   glm::vec3 reach{0.0f};
   glm::vec3 reach_growth{0.0f};
   int slab_steps = 8;  ///< A multiple of the longest stride
+  /// Whether a slab's cells are looked up in two parts, and not one. The cubes around its halves can hold
+  /// much less than the cube around the whole.
+  bool halves_slabs = false;
+  float half_part_steps = 4.0f;
 };
 
 struct Clip {
@@ -139,11 +141,14 @@ struct MarchParams {
   View view;
   Clip clip;
   CellGrid cells;
+  /// For projections: bounds in cubes of two cells, for a single ray. It has no words if parts of slabs are
+  /// longer than a cell.
+  CellGrid ray_cells;
+  int least_gain = 0;  ///< A projection skips what could raise its score by no more than this, in 65535ths
   float least_transmittance = 0.0f;  ///< Below which a ray ends
   bool nearest = false;
   bool always_careful = false;  ///< Whether the scene needs what only careful steps do
   Surface surface;
-  float iso_level = 0.0f;
   glm::vec3 iso_color{1.0f};
   DustMedium dust;
   int channel_count = 1;

@@ -4,8 +4,10 @@
 
 #include "kernels/composite.hpp"
 #include "kernels/isosurface.hpp"
+#include "kernels/near_surface.hpp"
 #include "kernels/nebula.hpp"
 #include "kernels/projection.hpp"
+#include "kernels/slab_queue.hpp"
 #include "kernels/tile.hpp"
 
 namespace volrender::VOLRENDER_LANES {
@@ -72,73 +74,90 @@ struct Marcher {
   /// Only the slabs that matter, at the strides that they allow.
   VOLRENDER_INLINE void by_slabs(const Ray& axis) {
     const Beam beam(params, axis, interval, integrator.alive());
-    if constexpr (Integrator::is_extremum) most_promising_slab(beam);
+    if constexpr (Integrator::is_extremum) {
+      best_first(beam);
+    } else {
+      front_to_back(beam);
+    }
+  }
+
+ private:
+  VOLRENDER_INLINE void front_to_back(const Beam& beam) {
     VOLRENDER_ROLLED
     for (int first = beam.first; first < beam.end; first += lane_count) {
       const Int slab = first + lane_index();
-      SlabRuns runs(integrator.needs(beam, slab), slab < beam.end, first, params.view.slab_steps, factor);
-      [[maybe_unused]] Int bound = 0;
-      if constexpr (Integrator::is_extremum) bound = integrator.bound(beam, slab);
-      const auto more = [&] {
-        if constexpr (Integrator::is_extremum) runs.keep_only(bound > integrator.least_best());
-        return !runs.empty();
-      };
+      SlabRuns runs(integrator.needs(beam, slab), slab < beam.end, first, params.view.slab_steps, factor,
+                    sifts());
       VOLRENDER_ROLLED
-      while (more()) {
+      while (!runs.empty()) {
         march(runs.take());
         if (!any(integrator.alive())) return;
       }
     }
   }
 
- private:
-  /// A good value early lets most other slabs be skipped.
-  VOLRENDER_INLINE void most_promising_slab(const Beam& beam) {
-    constexpr int slab_bits = 14;
-    Int best = 0;
-    for (int first = beam.first; first < min(beam.end, beam.first + (1 << slab_bits)); first += lane_count) {
-      const Int slab = min(first + lane_index(), Int(min(beam.end, beam.first + (1 << slab_bits)) - 1));
-      best = max(best, integrator.bound(beam, slab) << slab_bits | (slab - beam.first));
+  VOLRENDER_INLINE void best_first(const Beam& beam) {
+    const int steps = params.view.slab_steps / 2;
+    VOLRENDER_ROLLED
+    for (int index = 0; index < SlabQueue::count_for(beam) && any(integrator.alive()); ++index) {
+      SlabQueue queue(params.cells, beam, index);
+      VOLRENDER_ROLLED
+      while (queue.advance() && queue.bound() > lowest(integrator.score_to_beat())) {
+        // A ray's own bounds are tighter than the beam's, and its score is higher than the tile's lowest.
+        const int begin = queue.slab() * 2 * steps;
+        const float middle = static_cast<float>(begin) + params.view.half_part_steps;
+        const Int near = integrator.bound_at(middle),
+                  far = integrator.bound_at(middle + static_cast<float>(steps));
+        VOLRENDER_ROLLED
+        for (int half = 0; half < 2; ++half) {
+          if (some((half == 0 ? near : far) > integrator.score_to_beat()))
+            march({begin + half * steps, 1, steps, params.always_careful || queue.at_edge()});
+        }
+      }
     }
-    const int slab = beam.first + (-lowest(0 - best) & ((1 << slab_bits) - 1));
-    march({slab * params.view.slab_steps, 1, params.view.slab_steps, any(integrator.needs(beam, slab).care)});
   }
 
-  /// Near a surface most samples are clear, and neighbouring rays reach it at different steps. A cheap pass
-  /// marks the samples that show; then each ray goes through its own, so that the lanes are busy at the same
-  /// time.
-  VOLRENDER_INLINE void sift(float begin, int count) {
-    Real marks = 0.0f;  // A bit for each sample: on floats that takes two instructions
-    float t = begin - 0.5f;
-    VOLRENDER_REPEAT(style, factor, count,
-                     marks = 2.0f * marks + select(integrator.shows(t += 1.0f), Real(1.0f), 0.0f);)
-    Int showing = to_int(marks);
+  VOLRENDER_INLINE bool sifts() const {
+    if constexpr (Integrator::can_sift) return integrator.sifts();
+    return false;
+  }
+
+  VOLRENDER_INLINE void count_samples(int count) {
+    samples = select(integrator.alive(), samples + static_cast<float>(count), samples);
+  }
+
+  /// Takes batches from the front of a fine segment while rays go on. It may leave less than a batch.
+  VOLRENDER_INLINE void march_near_surface(float& begin, int& count) {
+    constexpr bool lit = Integrator::is_lit;
+    constexpr int batch = lit && factor < 8 ? 8 : factor;
     VOLRENDER_ROLLED
-    while (some(showing > 0 && integrator.alive())) {
-      // On a GPU, two at a time wait for memory together.
-      VOLRENDER_UNROLL(2)
-      for (int i = 0; i < (has_texture_units ? 2 : 1); ++i) {
-        const Int bit = max(highest_bit(showing), Int(0));
-        const Mask wanted = showing > 0;
-        integrator.extra_fetches = select(wanted, integrator.extra_fetches + 1.0f, integrator.extra_fetches);
-        integrator.step(t - to_real(bit), 1.0f, wanted);
-        showing = showing & (shift_left(Int(1), bit) - 1);
+    while (count >= (lit ? 1 : batch)) {
+      const int taken = lit ? min(batch, count) : batch;
+      count_samples(taken);
+      if constexpr (lit) {
+        sift<style, factor>(integrator, begin, taken);
+      } else {
+        screen<style, factor>(integrator, begin);
       }
+      begin += static_cast<float>(taken);
+      count = some(integrator.alive()) ? count - taken : 0;
     }
   }
 
   VOLRENDER_INLINE void march(const Segment& segment) {
     if (!some(integrator.alive())) return;
-    const int count = segment.count;
-    const float begin = static_cast<float>(segment.begin);
+    int count = segment.count;
+    float begin = static_cast<float>(segment.begin);
     const float length = static_cast<float>(segment.stride);
-    samples = select(integrator.alive(), samples + static_cast<float>(count), samples);
+    if constexpr (Integrator::can_sift) {
+      if (sifts() && segment.stride == 1 && !segment.careful) {
+        march_near_surface(begin, count);
+        if (count == 0) return;
+      }
+    }
+    count_samples(count);
     if constexpr (Integrator::has_fast_step) {
       if (!segment.careful) {
-        if constexpr (Integrator::can_sift) {
-          if (segment.stride == 1 && count <= most_slab_steps && integrator.sifts())
-            return sift(begin, count);
-        }
         float t = begin - 0.5f * length;
         integrator.begin_at(begin);
         VOLRENDER_REPEAT(style, factor, count, integrator.step(t += length, length);)
@@ -146,9 +165,9 @@ struct Marcher {
       }
     }
     // Where careful steps are rare, a GPU finds the interval again sooner than it keeps it in registers.
-    constexpr bool finds_again = Integrator::can_sift && has_texture_units;
+    constexpr bool finds_again = Integrator::can_sift && Integrator::is_lit && has_texture_units;
     const Interval stretch =
-        finds_again ? interval_of<Integrator::uses_faces>(params, ray_of(params.view, tile.again()), part)
+        finds_again ? interval_of<Integrator::is_lit>(params, ray_of(params.view, tile.again()), part)
                     : interval;
     const Real near = select(stretch.exists(), stretch.near, 0.0f);
     const Real far = select(stretch.exists(), stretch.far, 0.0f);
@@ -189,7 +208,7 @@ VOLRENDER_SHARED void march_tile(const MarchParams& params, const Tile& tile, co
     const Tile same = tile.again();
     ray = ray_of(params.view, same);
     const Interval interval =
-        interval_of<Integrator::uses_faces>(params, ray, backwards ? parts - 1 - part : part);
+        interval_of<Integrator::is_lit>(params, ray, backwards ? parts - 1 - part : part);
     integrator.enter(interval);
     Loop marcher{params, tile, part, interval, integrator, samples};
     if constexpr (is_plain(style)) {

@@ -31,20 +31,16 @@ class Extremum : public IntegratorBase {
   VOLRENDER_INLINE void enter(const Interval& interval) { inside_ = interval.exists(); }
   VOLRENDER_INLINE Mask alive() const { return plain ? inside_ : inside_ && best_ < 1.0f; }
 
-  /// The most that each lane's slab can score, in the units of CellGrid::words.
-  VOLRENDER_INLINE Int bound(const Beam& beam, Int slab) const {
-    const Beam::Cells cells = beam.cells_of(slab);
-    return select(cells.radius > tracing_.params.cells.bound_radius, Int(0xffff), cells.word);
+  /// What has a bound of no more than this, in the units of CellGrid::words, is not worth sampling.
+  VOLRENDER_INLINE Int score_to_beat() const {
+    return select(alive(), to_int(floor(best_ * 65535.0f + 0.5f)) + tracing_.params.least_gain, Int(0xffff));
   }
 
-  /// A slab whose bound is no more than this improves no ray.
-  VOLRENDER_INLINE int least_best() const {
-    return lowest(select(alive(), to_int(floor(best_ * 65535.0f + 0.5f)), Int(0xffff)));
-  }
-
-  VOLRENDER_INLINE Needs needs(const Beam& beam, Int slab) const {
-    const Mask all = everywhere(true);
-    return {all, all, all, beam.at_edge(slab) || everywhere(tracing_.params.always_careful)};
+  /// The most that each ray can score in the part of a slab that has its middle at t.
+  VOLRENDER_INLINE Int bound_at(float t) const {
+    const CellGrid& grid = tracing_.params.ray_cells;
+    if (grid.words == nullptr) return 0xffff;
+    return CellIndex(grid, to_cells(grid, tracing_.ray.voxel_at(t))).word_in(grid);
   }
 
   VOLRENDER_INLINE void step(float t, float) {

@@ -206,36 +206,30 @@ VOLRENDER_SHARED Vec4 lookup4(const Texture& table, Real x, Real y) {
 }
 
 template <class Texel>
-VOLRENDER_INLINE Texel& texel_at(const Texture& volume, const glm::ivec3& at) {
-  return reinterpret_cast<Texel*>(
-      volume.texels)[(std::int64_t{at.z} * volume.size.y + at.y) * volume.size.x + at.x];
+VOLRENDER_INLINE std::byte* address_of(const Texture& volume, const glm::ivec3& at) {
+  return volume.texels + ((std::int64_t{at.z} * volume.size.y + at.y) * volume.size.x + at.x) * sizeof(Texel);
 }
 
-VOLRENDER_INLINE void write(const Texture& volume, const glm::ivec3& at, float value) {
-  texel_at<float>(volume, at) = value;
+template <class Texel>
+VOLRENDER_INLINE Texel load_texel(const Texture& volume, const glm::ivec3& at) {
+  Texel texel{};
+  std::memcpy(&texel, address_of<Texel>(volume, at), sizeof texel);
+  return texel;
+}
+
+template <class Texel>
+VOLRENDER_INLINE void store_texel(const Texture& volume, const glm::ivec3& at, Texel texel) {
+  std::memcpy(address_of<Texel>(volume, at), &texel, sizeof texel);
 }
 
 #ifndef VOLRENDER_SIMD
 
-inline float read(const Texture& volume, const glm::ivec3& at) {
-  switch (volume.format) {
-    case TexelFormat::unorm8:
-      return to_real(texel_at<std::uint8_t>(volume, at)) / 255.0f;
-    case TexelFormat::unorm16:
-      return to_real(texel_at<std::uint16_t>(volume, at)) / 65535.0f;
-    case TexelFormat::snorm16:
-      return to_real(texel_at<std::int16_t>(volume, at)) / 32767.0f;
-    default:
-      return texel_at<float>(volume, at);
-  }
-}
-
 inline void write(const Texture& volume, const glm::ivec3& at, const Vec4& value) {
   const glm::vec4 texel{value.xyz.x, value.xyz.y, value.xyz.z, value.w};
   if (volume.format == TexelFormat::half4) {
-    texel_at<std::uint64_t>(volume, at) = glm::packHalf4x16(texel);
+    store_texel(volume, at, glm::packHalf4x16(texel));
   } else {
-    texel_at<glm::vec4>(volume, at) = texel;
+    store_texel(volume, at, texel);
   }
 }
 

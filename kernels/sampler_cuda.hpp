@@ -46,16 +46,6 @@ VOLRENDER_INLINE void store_texel(const Texture& volume, const glm::ivec3& at, T
   surf3Dwrite(texel, volume.surface, at.x * static_cast<int>(sizeof(Texel)), at.y, at.z);
 }
 
-VOLRENDER_INLINE float read(const Texture& volume, const glm::ivec3& at) {
-  if (volume.format == TexelFormat::unorm8) return load_texel<unsigned char>(volume, at) / 255.0f;
-  if (volume.format == TexelFormat::unorm16) return load_texel<unsigned short>(volume, at) / 65535.0f;
-  return load_texel<float>(volume, at);
-}
-
-VOLRENDER_INLINE void write(const Texture& volume, const glm::ivec3& at, float value) {
-  store_texel(volume, at, value);
-}
-
 VOLRENDER_INLINE void write(const Texture& volume, const glm::ivec3& at, const Vec4& value) {
   const Vec3& v = value.xyz;
   if (volume.format == TexelFormat::float4) {

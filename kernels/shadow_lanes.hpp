@@ -19,7 +19,7 @@ VOLRENDER_INLINE void write_row(const Texture& grid, const glm::ivec3& first, Re
   float values[own_lanes];
   unpack(lanes, values);
   for (int lane = 0; lane < own_lanes && first.x + lane < grid.size.x; ++lane) {
-    write(grid, {first.x + lane, first.y, first.z}, values[lane]);
+    store_texel(grid, {first.x + lane, first.y, first.z}, values[lane]);
   }
 }
 

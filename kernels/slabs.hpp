@@ -2,7 +2,7 @@
 
 // Empty-space skipping for a whole tile at once. The tile's rays form a narrow beam, cut across into slabs of
 // a few steps. Each lane looks up the cells around a different slab, and a vote turns the answers into bit
-// masks: 32 slabs for one load per thread, with no chain of dependent loads and no divergence.
+// masks: 32 slabs for a load or two per thread, with no chain of dependent loads and no divergence.
 
 #include "kernels/cells.hpp"
 #include "kernels/ray.hpp"
@@ -17,13 +17,33 @@ struct Segment {
   bool careful = false;  ///< Some ray starts or ends here, or the fast step would not do for another reason
 };
 
+VOLRENDER_INLINE Vec3 to_cells(const CellGrid& grid, const Vec3& voxel) {
+  return (voxel - Vec3(grid.first_voxel)) * grid.per_voxel;
+}
+
+/// The word that a point lies at, or the nearest one.
+struct CellIndex {
+  Int x, y, z;
+
+  VOLRENDER_INLINE CellIndex(const CellGrid& grid, const Vec3& cells)
+      : x(within(cells.x, grid.size.x)), y(within(cells.y, grid.size.y)), z(within(cells.z, grid.size.z)) {}
+
+  VOLRENDER_INLINE Int word_in(const CellGrid& grid) const {
+    return gather(grid.words, (z * grid.size.y + y) * grid.size.x + x);
+  }
+
+  VOLRENDER_INLINE static Int within(Real coordinate, int size) {
+    return max(min(to_int(coordinate), Int(size - 1)), Int(0));
+  }
+};
+
 /// The slabs of one tile over one interval.
 class Beam {
  public:
   VOLRENDER_INLINE Beam(const MarchParams& params, const Ray& axis, const Interval& interval, Mask live)
       : params_(params),
         axis_(axis),
-        origin_cells_((axis.origin_voxels - Vec3(0.5f)) * params.cells.per_voxel),
+        origin_cells_(to_cells(params.cells, axis.origin_voxels)),
         direction_cells_(axis.direction_voxels * params.cells.per_voxel) {
     const float per_step = 1.0f / static_cast<float>(params.view.slab_steps);
     const Mask has_face = dot(interval.face, interval.face) > 0.0f;
@@ -39,7 +59,7 @@ class Beam {
 
   struct Cells {
     Int word;
-    Int radius;  ///< How many cells from the word's the slab reaches, up to one more than the largest
+    Real reach;  ///< How many cells the part reaches from the middle of what the word covers
   };
 
   VOLRENDER_INLINE Real middle_of(Int slab) const {
@@ -52,19 +72,13 @@ class Beam {
     return 0.5f * static_cast<float>(view.slab_steps) + view.beam_radius + view.beam_growth * t;
   }
 
-  VOLRENDER_INLINE Cells cells_of(Int slab) const {
+  /// `combine` of what `judge` says of the Cells of each of the slab's parts.
+  VOLRENDER_INLINE Int over_parts(Int slab, const auto& judge, const auto& combine) const {
     const View& view = params_.view;
-    const CellGrid& grid = params_.cells;
-    const Real t = middle_of(slab);
-    const Vec3 middle = origin_cells_ + direction_cells_ * t;
-    const Int x = index_within(middle.x, grid.size.x), y = index_within(middle.y, grid.size.y),
-              z = index_within(middle.z, grid.size.z);
-    const Vec3 reach = Vec3(view.reach) +
-                       abs(direction_cells_) * (0.5f * static_cast<float>(view.slab_steps)) +
-                       Vec3(view.reach_growth) * t;
-    const Vec3 off_center = abs(middle - Vec3(0.5f) - Vec3(to_real(x), to_real(y), to_real(z)));
-    return {gather(grid.words, (z * grid.size.y + y) * grid.size.x + x),
-            to_int(min(largest(off_center + reach) + 0.5f, largest_cell_radius + 1.0f))};
+    const Real t = to_real(slab) * static_cast<float>(view.slab_steps) + view.half_part_steps;
+    const Cells one = cells_around(t);
+    const Cells other = view.halves_slabs ? cells_around(t + 2.0f * view.half_part_steps) : one;
+    return combine(judge(one), judge(other));
   }
 
   /// Where not every ray is inside for the whole slab.
@@ -76,8 +90,19 @@ class Beam {
   int end = 0;
 
  private:
-  VOLRENDER_INLINE static Int index_within(Real coordinate, int size) {
-    return max(min(to_int(coordinate), Int(size - 1)), Int(0));
+  VOLRENDER_INLINE Cells cells_around(Real t) const {
+    const View& view = params_.view;
+    const CellGrid& grid = params_.cells;
+    const Vec3 middle = origin_cells_ + direction_cells_ * t;
+    const CellIndex cell(grid, middle);
+    const Vec3 reach =
+        Vec3(view.reach) + abs(direction_cells_) * view.half_part_steps + Vec3(view.reach_growth) * t;
+    // Samples beyond the grid are clamped to it, so the middle can be too.
+    const auto off = [](Real coordinate, Int index) {
+      return abs(saturate(coordinate - to_real(index)) - 0.5f);
+    };
+    const Vec3 off_center{off(middle.x, cell.x), off(middle.y, cell.y), off(middle.z, cell.z)};
+    return {cell.word_in(grid), largest(off_center + reach)};
   }
 
   const MarchParams& params_;
@@ -105,9 +130,12 @@ constexpr int bit_for_each_radius() {
 
 VOLRENDER_INLINE Needs demands_near(const Beam& beam, Int slab) {
   constexpr int bits = bit_for_each_radius();
-  const Beam::Cells cells = beam.cells_of(slab);
-  const Int bit = shift_right(Int(bits), cells.radius * 3) & 7;
-  const Int found = select(cells.radius > largest_cell_radius, Int(0xffff), shift_right(cells.word, bit));
+  const auto demands = [&](const Beam::Cells& cells) {
+    const Int radius = to_int(min(cells.reach + 0.5f, largest_cell_radius + 1.0f));
+    const Int bit = shift_right(Int(bits), radius * 3) & 7;
+    return select(radius > largest_cell_radius, Int(0xffff), shift_right(cells.word, bit));
+  };
+  const Int found = beam.over_parts(slab, demands, [](Int one, Int other) { return one | other; });
   const auto has = [&](Demand demand) { return (found & (demand_bits(demand) & radius_bits(0))) > 0; };
   return {has(Demand::samples), has(Demand::medium), has(Demand::fine), beam.at_edge(slab)};
 }
@@ -116,8 +144,9 @@ VOLRENDER_INLINE Needs demands_near(const Beam& beam, Int slab) {
 class SlabRuns {
  public:
   /// Rays are likely to end where fine steps are needed, so there a segment is only as long as `batch` steps
-  /// need.
-  VOLRENDER_INLINE SlabRuns(const Needs& needs, Mask exists, int first_slab, int slab_steps, int batch)
+  /// need, unless it `is_sifted`.
+  VOLRENDER_INLINE SlabRuns(const Needs& needs, Mask exists, int first_slab, int slab_steps, int batch,
+                            bool is_sifted)
       : waiting_(ballot(needs.samples && exists)),
         medium_(ballot(needs.medium)),
         fine_(ballot(needs.fine)),
@@ -128,11 +157,11 @@ class SlabRuns {
     const std::uint32_t batch_ends = batch <= slab_steps       ? ~0u
                                      : batch <= 2 * slab_steps ? 0xaaaaaaaau
                                                                : 0x88888888u;
-    ends_ = changes(medium_) | changes(fine_) | changes(care_) | (fine_ & batch_ends);
+    ends_ =
+        changes(medium_) | changes(fine_) | changes(care_) | (fine_ & batch_ends & (is_sifted ? care_ : ~0u));
   }
 
   VOLRENDER_INLINE bool empty() const { return waiting_ == 0; }
-  VOLRENDER_INLINE void keep_only(Mask slabs) { waiting_ &= ballot(slabs); }
 
   /// Takes the nearest slab, with those behind it that have the same needs.
   VOLRENDER_INLINE Segment take() {

@@ -11,7 +11,13 @@
 #else
 #define VOLRENDER_REGISTER_LIMIT __launch_bounds__(896)
 #endif
+
 namespace volrender::cuda {
+
+__device__ inline void clear_tiles(const Target& target, warp::Tile tile, int end_x, int pitch) {
+#pragma unroll 1
+  for (; tile.x < end_x; tile.x += pitch) warp::store_background(target, tile);
+}
 
 template <Kind kind, Style style, int factor>
 __global__ void VOLRENDER_REGISTER_LIMIT march(const __grid_constant__ MarchParams params) {
@@ -21,11 +27,14 @@ __global__ void VOLRENDER_REGISTER_LIMIT march(const __grid_constant__ MarchPara
   // Rows start from the middle outwards: the last, which leave the GPU half idle, are then the emptiest.
   const int outwards = static_cast<int>(blockIdx.y + 1) / 2;
   const int row = static_cast<int>(gridDim.y - 1) / 2 + ((blockIdx.y & 1) != 0 ? outwards : -outwards);
-  const glm::ivec2 corner = first_pixel(params.piece) + glm::ivec2(blockIdx.x, row) * block_size;
+  const glm::ivec2 corner =
+      glm::ivec2(params.piece.low.x, first_pixel(params.piece).y) + glm::ivec2(blockIdx.x, row) * block_size;
   const warp::Tile tile{corner.x + static_cast<int>(threadIdx.y) * warp::tile_width,
                         corner.y + static_cast<int>(threadIdx.z) * warp::tile_height};
   if (warp::misses_volume(params.piece, corner, corner + block_size)) {
-    warp::store_background(params.target, tile);
+    const bool is_last = corner.x >= params.piece.high.x;
+    clear_tiles(params.target, tile, is_last ? params.target.size.x : tile.x + 1, block_size.x);
+    if (is_last) clear_tiles(params.target, {tile.x - corner.x, tile.y}, params.piece.low.x, block_size.x);
     return;
   }
   // In shared memory, the transfer table leaves the texture units to the volume.

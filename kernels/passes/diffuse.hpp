@@ -2,8 +2,6 @@
 
 // `run_item` for the photon pass.
 
-#include <atomic>
-
 #include "kernels/passes/diffuse_jobs.hpp"
 #include "kernels/passes/direction_bins.hpp"
 #include "kernels/passes/grid_ray.hpp"
@@ -132,12 +130,7 @@ class Photon {
   }
 
   VOLRENDER_INLINE static void add(std::uint32_t& total, float amount) {
-    const auto whole = static_cast<std::uint32_t>(min(amount, 1e9f));
-#ifdef __CUDACC__
-    atomicAdd(&total, whole);
-#else
-    std::atomic_ref(total).fetch_add(whole, std::memory_order_relaxed);
-#endif
+    fetch_add(total, static_cast<std::uint32_t>(min(amount, 1e9f)));
   }
 
   const PhotonJob& job_;

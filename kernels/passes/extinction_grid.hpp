@@ -6,9 +6,8 @@ namespace volrender {
 
 /// The extinction on the shadow grid, whose outermost nodes lie on the faces of the cropped volume.
 struct ExtinctionGrid {
-  Texture texture;
-  float scale = 1.0f;  ///< From its texels to halvings per step
-  Affine from_march;   ///< To its texture coordinates
+  Texture texture;    ///< In halvings per step
+  Affine from_march;  ///< To its texture coordinates
 };
 
 }  // namespace volrender

@@ -28,7 +28,7 @@ struct GridRay {
   }
 
   VOLRENDER_INLINE float extinction(const ExtinctionGrid& grid, float t) const {
-    return sample(grid.texture, ray.voxel_at(t)) * grid.scale;
+    return sample(grid.texture, ray.voxel_at(t));
   }
 };
 

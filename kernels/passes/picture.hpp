@@ -22,7 +22,7 @@ VOLRENDER_INLINE void run_item(const ShrinkJob& job, const glm::ivec3& node) {
     mean = mix(mean, texel, 1.0f / to_real(corner + 1));
   }
   if (scalar) {
-    write(job.to, node, mean.w);
+    store_texel(job.to, node, mean.w);
   } else {
     write(job.to, node, mean);
   }

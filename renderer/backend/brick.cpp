@@ -2,21 +2,46 @@
 
 namespace volrender {
 
-void Brick::load(const Media& media, const VoxelBox& box, Reuse reuse) {
+void Brick::clear() {
   cells_.reset();
   gradients_.clear();
   values_.clear();
+}
+
+const Texture& Brick::add_owned(const glm::ivec3& size, TexelFormat format) {
+  OwnedTexture& owned = owned_[values_.size()];
+  if (!owned) owned = device_.make_texture(size, format);
+  return values_.emplace_back(*owned);
+}
+
+void Brick::load(const Media& media, const VoxelBox& box, Reuse reuse) {
+  clear();
   for (int i = 0; i < media.count(); ++i) {
     const TexelPlan& plan = media.source(i).texels;
     const Field& field = media.source(i).survey.field;
     if (is_used_in_place(device_.traits(), plan, field, box)) {
       values_.push_back(texture_in_place(plan, field, box));
     } else {
-      if (!owned_[i]) owned_[i] = device_.make_texture(box.size(), plan.format);
-      values_.push_back(*owned_[i]);
-      fill_with_voxels(device_, values_.back(), plan, field, box, reuse);
+      fill_with_voxels(device_, add_owned(box.size(), plan.format), plan, field, box, reuse);
     }
   }
+}
+
+void Brick::load(const Media& media, const glm::ivec3& size, PackStore& store,
+                 std::span<const PackedTexels> packed) {
+  clear();
+  for (int i = 0; i < media.count(); ++i)
+    store.unpack(packed[i], add_owned(size, media.source(i).texels.format));
+}
+
+std::vector<PackedTexels> Brick::pack(const Media& media, PackStore& store) const {
+  std::vector<PackedTexels> packed;
+  for (int i = 0; i < media.count(); ++i) {
+    const std::optional<PackedTexels> channel = store.pack(values_[i], media.source(i).texels.unit);
+    if (!channel) return {};
+    packed.push_back(*channel);
+  }
+  return packed;
 }
 
 void Brick::store_gradients(const Media& media, const Geometry& geometry) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "renderer/backend/cell_map.hpp"
+#include "renderer/backend/pack_store.hpp"
 
 namespace volrender {
 
@@ -11,6 +12,11 @@ class Brick {
 
   /// Each box that one brick is given has the same size.
   void load(const Media& media, const VoxelBox& box, Reuse reuse);
+  void load(const Media& media, const glm::ivec3& size, PackStore& store,
+            std::span<const PackedTexels> packed);
+
+  /// Each channel, or none if the store is full.
+  std::vector<PackedTexels> pack(const Media& media, PackStore& store) const;
 
   void store_gradients(const Media& media, const Geometry& geometry);
 
@@ -24,6 +30,10 @@ class Brick {
     OwnedTexture texture;
     Memo<GradientPlan> memo;
   };
+
+  void clear();
+  /// Makes the brick's own texture the values of its next channel.
+  const Texture& add_owned(const glm::ivec3& size, TexelFormat format);
 
   Device& device_;
   int cell_edge_;

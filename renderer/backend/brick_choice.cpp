@@ -20,10 +20,9 @@ bool is_clipped_away(const TextureBox& box, const Scene& scene, const MarchSpace
                        : std::ranges::any_of(scene.clip_planes, removes);
 }
 
-bool can_show(const Media& media, int channel, const VoxelBox& box) {
-  const FieldSurvey& survey = media.source(channel).survey;
-  const StoredRange stored = survey.blocks.range_in(box);
+bool can_show(const Media& media, int channel, const StoredRange& stored) {
   if (stored.empty()) return false;
+  const FieldSurvey& survey = media.source(channel).survey;
   const Mode mode = media.settings().mode;
   if (is_projection(mode)) return true;
   const MediumCurve& curve = media[channel].curve();
@@ -31,6 +30,13 @@ bool can_show(const Media& media, int channel, const VoxelBox& box) {
   const double other = curve.level_of(survey.field.rescale.apply(stored.high));
   const double low = std::min(one, other), high = std::max(one, other);
   return mode == Mode::iso ? low <= 0.0 && high >= 0.0 : !curve.is_clear_between(low, high);
+}
+
+/// `range_of` takes a channel's ValueBlocks.
+bool any_can_show(const Media& media, const auto& range_of) {
+  return std::ranges::any_of(std::views::iota(0, media.count()), [&](int i) {
+    return can_show(media, i, range_of(media.source(i).survey.blocks));
+  });
 }
 
 }  // namespace
@@ -42,43 +48,35 @@ TextureBox cropped(const VoxelBox& box, const Scene& scene, const MarchSpace& sp
           glm::min(glm::dvec3(box.high) + margin, scene.crop.high * dims)};
 }
 
-VoxelBox occupied_box(const Media& media, const VoxelBox& whole) {
-  const auto is_empty = [&](const VoxelBox& box) {
-    for (int i = 0; i < media.count(); ++i) {
-      if (can_show(media, i, box)) return false;
-    }
-    return true;
-  };
-  // What is peeled off one side is judged as a whole, since values between two empty layers might show.
+VoxelBox occupied_box(const Media& media, const glm::ivec3& dims) {
   const int layer = media.source(0).survey.blocks.edge();
-  VoxelBox box = whole;
+  VoxelBox box;
   for (int axis = 0; axis < 3; ++axis) {
-    const int layers = (whole.size()[axis] + layer - 1) / layer;
-    const auto counts = std::views::iota(1, layers);
-    const auto peeled = [&](bool from_low) {
-      return static_cast<int>(std::ranges::partition_point(counts,
-                                                           [&](int count) {
-                                                             VoxelBox side = whole;
-                                                             (from_low ? side.high : side.low)[axis] =
-                                                                 (from_low ? count : layers - count) * layer;
-                                                             return is_empty(side);
-                                                           }) -
-                              counts.begin());
+    const int layers = (dims[axis] + layer - 1) / layer;
+    // What is peeled off one side is judged as a whole, since values between two empty layers might show.
+    const auto is_empty = [&](int first, int end) {
+      return !any_can_show(
+          media, [&](const ValueBlocks& blocks) { return blocks.range_in_layers(axis, first, end); });
     };
-    box.low[axis] = peeled(true) * layer;
-    box.high[axis] = std::min((layers - peeled(false)) * layer, whole.high[axis]);
+    const auto counts = std::views::iota(1, layers);
+    const auto most_peeled = [&](const auto& can_go) {
+      return static_cast<int>(std::ranges::partition_point(counts, can_go) - counts.begin());
+    };
+    box.low[axis] = layer * most_peeled([&](int count) { return is_empty(0, count); });
+    box.high[axis] =
+        layer * (layers - most_peeled([&](int count) { return is_empty(layers - count, layers); }));
   }
-  return box.grown(1, whole.high);
+  return box.grown(1, dims);
 }
 
 std::vector<bool> visible_bricks(const BrickLayout& layout, const Media& media, const Scene& scene,
                                  const MarchSpace& space) {
+  if (layout.places().size() == 1) return {true};
   std::vector<bool> visible;
   for (const BrickPlace& place : layout.places()) {
-    bool shows = layout.places().size() == 1;
-    for (int i = 0; i < media.count() && !shows; ++i) shows = can_show(media, i, place.stored);
-    visible.push_back(shows && (layout.places().size() == 1 ||
-                                !is_clipped_away(cropped(place.core, scene, space), scene, space)));
+    visible.push_back(
+        any_can_show(media, [&](const ValueBlocks& blocks) { return blocks.range_in(place.stored); }) &&
+        !is_clipped_away(cropped(place.core, scene, space), scene, space));
   }
   return visible;
 }

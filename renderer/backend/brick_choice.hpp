@@ -12,7 +12,7 @@ namespace volrender {
 TextureBox cropped(const VoxelBox& box, const Scene& scene, const MarchSpace& space);
 
 /// The whole volume without the layers at its faces in which nothing shows.
-VoxelBox occupied_box(const Media& media, const VoxelBox& whole);
+VoxelBox occupied_box(const Media& media, const glm::ivec3& dims);
 
 /// For each brick, whether its values and the clipping leave anything of it.
 std::vector<bool> visible_bricks(const BrickLayout& layout, const Media& media, const Scene& scene,

@@ -6,7 +6,9 @@
 #include <fmt/format.h>
 
 #include "renderer/backend/cell_map.hpp"
+#include "renderer/backend/pack_store.hpp"
 #include "renderer/volume/error.hpp"
+#include "renderer/volume/host_memory.hpp"
 
 namespace volrender {
 namespace {
@@ -37,9 +39,7 @@ class Costs {
   /// The largest box that a texture can hold.
   glm::ivec3 largest_texture(const glm::ivec3& dims, int halo) const {
     glm::ivec3 size = glm::min(dims, traits_.largest_texture_side);
-    int texel = 1;
-    for (int i = 0; i < media_.count(); ++i)
-      texel = std::max(texel, texel_bytes(media_.source(i).texels.format));
+    const int texel = media_.widest_texel_bytes();
     const std::size_t slices = traits_.largest_texture_bytes / (std::size_t{1} * size.x * size.y * texel);
     size.z = static_cast<int>(
         std::min<std::size_t>(size.z, std::max<std::size_t>(slices, 4 * std::size_t{1} * halo)));
@@ -121,7 +121,13 @@ BrickPlan plan_bricks(const Device& device, const RendererOptions& options, cons
                     size_text(limit_for(needed))));
   }
   plan.layout = {dims, drawn, halo, glm::ivec3(edge)};
-  plan.capacity = room / brick_bytes;
+  const std::size_t store_bytes =
+      PackStore::device_bytes(plan.layout.places().front().stored.size(), media.widest_texel_bytes());
+  const bool packs =
+      traits.has_texture_units && edge <= PackStore::longest_side && wanted_bricks * brick_bytes <= room;
+  plan.capacity = (room - (packs ? store_bytes : 0)) / brick_bytes;
+  // Packs are locked in memory, so they get only a small share of the volume's size and of the host.
+  if (packs) plan.host_pack_bytes = std::min({bytes / 5, room / 2, host_memory_bytes() / 8});
   return plan;
 }
 

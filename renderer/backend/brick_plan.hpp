@@ -9,9 +9,10 @@ namespace volrender {
 struct BrickPlan {
   BrickLayout layout;
   int cell_edge = 4;
-  std::size_t capacity = 0;     ///< How many bricks fit at once
-  bool gradients_fit = false;   ///< Beside all the bricks
-  std::size_t whole_bytes = 0;  ///< What one brick of all the voxels would take
+  std::size_t capacity = 0;         ///< How many bricks fit at once
+  bool gradients_fit = false;       ///< Beside all the bricks
+  std::size_t whole_bytes = 0;      ///< What one brick of all the voxels would take
+  std::size_t host_pack_bytes = 0;  ///< For a PackStore of the bricks that do not fit
 };
 
 /// Throws an Error, with the amount needed, if not even the smallest bricks fit.

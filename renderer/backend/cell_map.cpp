@@ -54,8 +54,24 @@ int cell_edge_for(const glm::ivec3& dims, const DeviceTraits& traits) {
   return edge;
 }
 
+int invisible_gain(const MediumCurve& curve, double brightness) {
+  // Of the brightest colour: less than one level of a byte, and over 50 dB even if every pixel were so far
+  // off.
+  constexpr double share = 0.003;
+  double steepest = 1.0, brightest = 0.0;
+  for (std::size_t i = 1; i < curve.knots.size(); ++i) {
+    const glm::dvec4 &low = curve.knots[i - 1].medium, &high = curve.knots[i].medium;
+    const double low_alpha = 1.0 - std::exp2(-low.w), high_alpha = 1.0 - std::exp2(-high.w);
+    const double change = largest(glm::abs(high - low)) * std::max(low_alpha, high_alpha) +
+                          std::max({largest(low), largest(high), 1.0}) * std::abs(high_alpha - low_alpha);
+    brightest = std::max({brightest, largest(low) * low_alpha, largest(high) * high_alpha});
+    steepest = std::max(steepest, change / (curve.knots[i].level - curve.knots[i - 1].level));
+  }
+  return static_cast<int>(65535.0 * share * std::min({brightest, 1.0 / brightness, 1.0}) / steepest);
+}
+
 std::size_t CellMap::bytes_for(const glm::ivec3& voxels, int edge, int channel_count) {
-  return count_of(cells_in(voxels, edge)) * (channel_count * sizeof(CellRange) + 2 * sizeof(std::uint16_t));
+  return count_of(cells_in(voxels, edge)) * (channel_count * sizeof(CellRange) + 3 * sizeof(std::uint16_t));
 }
 
 CellMap::CellMap(Device& device, std::span<const Texture> values, int edge)
@@ -70,14 +86,13 @@ CellMap::CellMap(Device& device, std::span<const Texture> values, int edge)
   }
   words_ = device.allocate<std::uint16_t>(count + 1);
   spare_ = device.allocate<std::uint16_t>(count + 1);
-  grid_.words = words_.get();
 }
 
 void CellMap::mark_cells(const Media& media, const MarchSpace& space, const CellPurpose& purpose) {
   const Mode mode = media.settings().mode;
   const ToLevel& to_level = media[0].channel().to_level;
   if (mode == Mode::iso) {
-    device_.run(CellCrossingJob{grid_.size, ranges_[0].get(), to_level, 0.0f, spare_.get()});
+    device_.run(CellCrossingJob{grid_.size, ranges_[0].get(), to_level, spare_.get()});
   } else if (is_projection(mode)) {
     device_.run(CellBoundJob{grid_.size, ranges_[0].get(), to_level, mode == Mode::minip, spare_.get()});
   } else {
@@ -93,15 +108,32 @@ void CellMap::mark_cells(const Media& media, const MarchSpace& space, const Cell
   }
 }
 
-const CellGrid& CellMap::update(const Media& media, const MarchSpace& space, const CellPurpose& purpose) {
+CellGrid CellMap::spread(int bound_width, std::uint16_t* words) {
+  device_.run(CellSpreadJob{grid_.size, spare_.get(), words, 0, bound_width});
+  device_.run(CellSpreadJob{grid_.size, words, spare_.get(), 1, bound_width});
+  device_.run(CellSpreadJob{grid_.size, spare_.get(), words, 2, bound_width});
+  CellGrid grid = grid_;
+  grid.words = words;
+  grid.bound_width = bound_width;
+  const bool at_corners = bound_width > 0 && bound_width % 2 == 0;
+  grid.first_voxel = 0.5f - (at_corners ? 0.5f * static_cast<float>(grid.edge) : 0.0f);
+  return grid;
+}
+
+void CellMap::update(const Media& media, const MarchSpace& space, const CellPurpose& purpose,
+                     MarchParams& params) {
+  constexpr int ray_width = 2;
   memo_.refresh({media.version(), purpose}, [&] {
     mark_cells(media, space, purpose);
-    grid_.bound_radius = purpose.bound_radius;
-    device_.run(CellSpreadJob{grid_.size, spare_.get(), words_.get(), 0, grid_.bound_radius});
-    device_.run(CellSpreadJob{grid_.size, words_.get(), spare_.get(), 1, grid_.bound_radius});
-    device_.run(CellSpreadJob{grid_.size, spare_.get(), words_.get(), 2, grid_.bound_radius});
+    ray_grid_ = grid_ = spread(purpose.bound_width, words_.get());
+    if (purpose.bound_width <= ray_width) return;
+    if (!ray_words_) ray_words_ = device_.allocate<std::uint16_t>(count_of(grid_.size) + 1);
+    mark_cells(media, space, purpose);
+    ray_grid_ = spread(ray_width, ray_words_.get());
   });
-  return grid_;
+  params.cells = grid_;
+  const double part_voxels = 2.0 * params.view.half_part_steps * largest(space.fastest_rates());
+  params.ray_cells = part_voxels <= 1.0001 * grid_.edge ? ray_grid_ : CellGrid{};
 }
 
 }  // namespace volrender

@@ -90,7 +90,7 @@ ChannelMedium::ChannelMedium(Device& device, const MediumSettings& settings, con
   channel_.to_level = texels_to_levels(curve_.values, survey.field.rescale, texels);
   channel_.difference_to_gradient =
       differences_to_gradient(geometry) * (space.step() * channel_.to_level.scale);
-  constexpr double surface_halvings = 0.1;
+  constexpr double surface_halvings = 0.03;
   channel_.has_surfaces =
       channel_.to_level.scale > 0.0f && curve_.at(0.0).w == 0.0 && curve_.at(0.25).w > surface_halvings;
 

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <chrono>
 #include <climits>
 #include <cstdlib>
@@ -15,6 +13,7 @@
 #include "kernels/cpu/kernels.hpp"
 #include "renderer/backend/device.hpp"
 #include "renderer/volume/error.hpp"
+#include "renderer/volume/host_memory.hpp"
 
 namespace volrender {
 namespace {
@@ -54,7 +53,7 @@ class CpuDevice final : public Device {
                .largest_texture_bytes = INT_MAX - 8};
   }
 
-  std::size_t free_bytes() const override { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
+  std::size_t free_bytes() const override { return host_memory_bytes(); }
 
   void clear(void* bytes, std::size_t count) override { std::memset(bytes, 0, count); }
 
@@ -64,6 +63,11 @@ class CpuDevice final : public Device {
   void download(std::span<std::byte> to, const void* from) override {
     std::memcpy(to.data(), from, to.size());
   }
+
+  std::shared_ptr<std::byte[]> allocate_on_host(std::size_t count) override {
+    return allocate<std::byte>(count);
+  }
+  void send(void* to, std::span<const std::byte> from, Reuse) override { upload(to, from); }
 
   OwnedTexture make_texture(const glm::ivec3& size, TexelFormat format) override {
     const Buffer<std::byte> texels = allocate<std::byte>(count_of(size) * texel_bytes(format));

@@ -84,6 +84,22 @@ class CudaDevice final : public Device {
     check(cudaStreamSynchronize(nullptr));  // A copy within the device has not been waited for
   }
 
+  std::shared_ptr<std::byte[]> allocate_on_host(std::size_t count) override {
+    void* bytes = nullptr;
+    if (cudaMallocHost(&bytes, count) != cudaSuccess) {
+      cudaGetLastError();
+      return nullptr;
+    }
+    return {static_cast<std::byte*>(bytes), [](std::byte* unused) {
+              cudaStreamSynchronize(nullptr);  // A copy may still read it
+              cudaFreeHost(unused);
+            }};
+  }
+
+  void send(void* to, std::span<const std::byte> from, Reuse reuse) override {
+    uploader_.send(to, from, reuse);
+  }
+
   OwnedTexture make_texture(const glm::ivec3& size, TexelFormat format) override {
     return cuda::make_texture(size, format);
   }
@@ -148,7 +164,7 @@ class CudaDevice final : public Device {
     const bool keeps_table = cuda::keeps_table(choice.kind, choice.variant.style);
     last_ = {kernel_of(choice), threads_of(pixels),
              keeps_table ? (params.channels[0].table.entry_count + 1) * sizeof(TableEntry) : 0};
-    const glm::uvec2 blocks = (end_pixel(params) - first_pixel(params.piece) + pixels - 1) / pixels;
+    const glm::uvec2 blocks = cuda::march_blocks(params, pixels);
     void* argument = const_cast<MarchParams*>(&params);
     check(cudaLaunchKernel(last_.kernel, {blocks.x, blocks.y}, last_.threads, &argument, last_.shared_bytes,
                            stream));

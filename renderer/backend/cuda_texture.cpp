@@ -79,6 +79,23 @@ Uploader::Stage& Uploader::next_stage(std::size_t bytes) {
   return stage;
 }
 
+void Uploader::wait_for_readers(Reuse reuse) {
+  if (reuse == Reuse::after_all_work) check(cudaEventRecord(earlier_work_.get()));
+  check(cudaStreamWaitEvent(stream_.get(), earlier_work_.get()));
+  check(cudaEventRecord(earlier_work_.get()));
+}
+
+void Uploader::announce(const Event& copied) {
+  check(cudaEventRecord(copied.get(), stream_.get()));
+  check(cudaStreamWaitEvent(nullptr, copied.get()));
+}
+
+void Uploader::send(void* to, std::span<const std::byte> from, Reuse reuse) {
+  wait_for_readers(reuse);
+  check(cudaMemcpyAsync(to, from.data(), from.size(), cudaMemcpyHostToDevice, stream_.get()));
+  announce(sent_);
+}
+
 void Uploader::fill(const Texture& texture, const RowWriter& write_row, Reuse reuse) {
   constexpr std::size_t stage_bytes = 16 << 20;
   constexpr std::size_t task_bytes = 64 << 10;
@@ -87,10 +104,7 @@ void Uploader::fill(const Texture& texture, const RowWriter& write_row, Reuse re
   const int stage_rows = static_cast<int>(stage_bytes / row_bytes);
   const int most_slices = std::max(stage_rows / size.y, 1);
 
-  if (reuse == Reuse::after_all_work) check(cudaEventRecord(earlier_work_.get()));
-  check(cudaStreamWaitEvent(stream_.get(), earlier_work_.get()));
-  check(cudaEventRecord(earlier_work_.get()));
-
+  wait_for_readers(reuse);
   cudaMemcpy3DParms copy{};
   copy.dstArray = array_of(texture);
   copy.kind = cudaMemcpyHostToDevice;
@@ -110,8 +124,7 @@ void Uploader::fill(const Texture& texture, const RowWriter& write_row, Reuse re
       copy.dstPos = {0, static_cast<std::size_t>(y), static_cast<std::size_t>(z)};
       copy.extent = {static_cast<std::size_t>(size.x), rows, slices};
       check(cudaMemcpy3DAsync(&copy, stream_.get()));
-      check(cudaEventRecord(stage.copied.get(), stream_.get()));
-      check(cudaStreamWaitEvent(nullptr, stage.copied.get()));
+      announce(stage.copied);
     }
   }
 }

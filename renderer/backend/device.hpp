@@ -17,7 +17,7 @@ using OwnedTexture = std::shared_ptr<const Texture>;
 /// Writes row `y` of slice `z` to `texels`. It is called from several threads.
 using RowWriter = std::function<void(int y, int z, std::byte* texels)>;
 
-/// When a texture that kernels have read may be overwritten.
+/// When a texture or buffer that kernels have read may be overwritten.
 enum class Reuse {
   after_all_work,
   beside_latest_work,  ///< Nothing that was asked for since the fill before this one reads it
@@ -58,6 +58,11 @@ class Device {
   virtual void clear(void* bytes, std::size_t count) = 0;
   virtual void upload(void* to, std::span<const std::byte> from) = 0;
   virtual void download(std::span<std::byte> to, const void* from) = 0;
+
+  /// Memory to `send` from; null if there is not enough.
+  virtual std::shared_ptr<std::byte[]> allocate_on_host(std::size_t count) = 0;
+  /// An upload that neither the host nor earlier kernels wait for. It counts as a fill.
+  virtual void send(void* to, std::span<const std::byte> from, Reuse reuse) = 0;
 
   /// A size with z = 0 makes a 2D table.
   virtual OwnedTexture make_texture(const glm::ivec3& size, TexelFormat format) = 0;

@@ -14,8 +14,6 @@
 namespace volrender {
 namespace {
 
-double largest(const glm::dvec3& v) { return std::max({v.x, v.y, v.z}); }
-
 /// From the eye along `forward` to the volume's nearest corner, or 0 if that is behind the eye.
 double nearest_depth(const MarchSpace& space, const glm::dvec3& eye, const glm::dvec3& forward) {
   const glm::dmat3 axes = glm::inverse(space.voxels_per_step());
@@ -51,6 +49,10 @@ glm::dvec3 MarchSpace::to_voxels(const glm::dvec3& point) const {
 glm::dvec3 MarchSpace::fastest_rates() const {
   const glm::dmat3 rows = glm::transpose(voxels_per_step_);
   return {glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2])};
+}
+
+double MarchSpace::nearness_of(const glm::dvec3& point) const {
+  return std::min(1e6 * diameter_ / glm::length(from_world(point)), 1.0);
 }
 
 double pixel_pitch(const Scene& scene, const MarchSpace& space) {
@@ -90,19 +92,21 @@ View view_of(const Scene& scene, const MarchSpace& space, const PixelRegion& reg
   view.reach = reach / static_cast<double>(cell_edge);
   view.reach_growth = rates * (growth / cell_edge);
 
+  constexpr int most_slab_steps = 24;
   const double slab_voxels = std::max(4.0, 1.0 * cell_edge);
   view.slab_steps =
       4 * static_cast<int>(std::clamp(slab_voxels / largest(rates) / 4.0 + 0.01, 1.0, most_slab_steps / 4.0));
-
+  view.halves_slabs = slab_voxels > cell_edge || is_projection(scene.mode);
+  view.half_part_steps = static_cast<float>(view.slab_steps) / (view.halves_slabs ? 4.0f : 2.0f);
   return view;
 }
 
-int widest_slab_reach(const View& view, const Scene& scene, const MarchSpace& space, int cell_edge) {
+int slab_part_width(const View& view, const Scene& scene, const MarchSpace& space, int cell_edge) {
   const double distance = glm::length(space.from_world(scene.camera.position)) + 0.5 * space.diameter();
   const double beam = view.beam_growth > 0.0f ? view.beam_growth * distance : view.beam_radius;
-  const double steps = std::hypot(0.5 * view.slab_steps, beam);
+  const double steps = std::hypot(view.half_part_steps, beam);
   const double cells = largest(space.fastest_rates()) * steps / cell_edge;
-  return static_cast<int>(std::min(std::ceil(cells + 0.02), 1.0 * largest_cell_radius));
+  return static_cast<int>(std::min(std::ceil(2.0 * cells + 1.04), 2.0 * largest_cell_radius + 1.0));
 }
 
 Clip clip_of(const Scene& scene, const MarchSpace& space) {

@@ -2,10 +2,14 @@
 
 // From a scene's world, in doubles, to the floats that kernels read.
 
+#include <algorithm>
+
 #include "kernels/march_params.hpp"
 #include "renderer/backend/renderer.hpp"
 
 namespace volrender {
+
+inline double largest(const glm::dvec3& v) { return std::max({v.x, v.y, v.z}); }
 
 /// The world, moved to the volume's centre and scaled so that a step has length 1.
 class MarchSpace {
@@ -28,6 +32,8 @@ class MarchSpace {
   const glm::dmat3& voxels_per_step() const { return voxels_per_step_; }
   /// For each voxel axis, the most that one step can move along it.
   glm::dvec3 fastest_rates() const;
+  /// At most 1. It brings a far point of the world nearer along its line, where floats hold its direction.
+  double nearness_of(const glm::dvec3& point) const;
 
  private:
   glm::dvec3 center_;
@@ -45,8 +51,8 @@ double pixel_pitch(const Scene& scene, const MarchSpace& space);
 View view_of(const Scene& scene, const MarchSpace& space, const PixelRegion& region, const glm::ivec2& tile,
              int cell_edge);
 
-/// How many cells a slab can reach from the cell of its middle, from whatever side the volume is seen.
-int widest_slab_reach(const View& view, const Scene& scene, const MarchSpace& space, int cell_edge);
+/// The edge, in cells, of a cube that holds any part of a slab, from whatever side the volume is seen.
+int slab_part_width(const View& view, const Scene& scene, const MarchSpace& space, int cell_edge);
 
 Clip clip_of(const Scene& scene, const MarchSpace& space);
 

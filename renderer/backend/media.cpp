@@ -36,6 +36,12 @@ void Media::update(const Scene& scene, const MarchSpace& space) {
   });
 }
 
+int Media::widest_texel_bytes() const {
+  int widest = 1;
+  for (const Source* source : sources_) widest = std::max(widest, texel_bytes(source->texels.format));
+  return widest;
+}
+
 void Media::make_table_textures() {
   for (ChannelMedium& medium : media_) medium.make_table_texture(device_);
 }

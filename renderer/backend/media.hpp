@@ -25,6 +25,7 @@ class Media {
   const Source& source(int i) const { return *sources_[i]; }
   const ChannelMedium& operator[](int i) const { return media_[i]; }
   const MediumSettings& settings() const { return settings_; }
+  int widest_texel_bytes() const;
   void make_table_textures();
 
   /// Changes when other voxels are drawn.

@@ -17,8 +17,6 @@ glm::dvec3 lengths_of(const glm::dmat3& axes) {
   return {glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])};
 }
 
-double largest(const glm::dvec3& v) { return std::max({v.x, v.y, v.z}); }
-
 glm::dmat3 diagonal(const glm::dvec3& v) { return {v.x, 0.0, 0.0, 0.0, v.y, 0.0, 0.0, 0.0, v.z}; }
 
 }  // namespace
@@ -97,12 +95,10 @@ void Shadows::integrate_towards(const glm::dvec3& star, const Texture& depths) {
   const int passes = std::max(
       1, static_cast<int>(std::ceil(std::log(longest_way / first_stretch) / std::log(DepthJob::radix))));
 
-  // A far star is brought nearer along its line, where floats still hold its direction.
-  const glm::dvec3 position = space_->from_world(star);
-  const double nearer = std::min(1e6 * space_->diameter() / glm::length(position), 1.0);
+  const glm::dvec3 position = space_->from_world(star) * space_->nearness_of(star);
   DepthJob job{.extent = nodes_,
                .to_march = to_march.linear,
-               .star = (space_->to_voxels(position * nearer) - first_voxel_) / node_voxels_,
+               .star = (space_->to_voxels(position) - first_voxel_) / node_voxels_,
                .stretch = static_cast<float>(first_stretch),
                .first = true,
                .from = *extinctions_};

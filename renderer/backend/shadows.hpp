@@ -29,11 +29,8 @@ class Shadows {
 
   bool is_exact() const { return !rough_; }
 
+  /// In halvings per step.
   const Texture& extinctions() const { return *extinctions_; }
-  /// From their texels to halvings per step of `space`.
-  float extinction_scale(const MarchSpace& space) const {
-    return static_cast<float>(space.step() / space_->step());
-  }
   std::uint64_t extinctions_version() const { return extinction_memo_.version(); }
 
  private:

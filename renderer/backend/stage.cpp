@@ -49,7 +49,7 @@ void Stage::arrange_bricks(const Scene& scene, const PixelRegion& region) {
   visible_memo_.refresh(
       {plan_memo_.version(), media_.version(), scene.crop, scene.clip_planes, scene.cutaway}, [&] {
         visible_ = visible_bricks(plan_->layout, media_, scene, *space_);
-        if (is_whole()) occupied_ = occupied_box(media_, {.high = volume_->dims});
+        if (is_whole()) occupied_ = occupied_box(media_, volume_->dims);
       });
   in_view_ = bricks_in_view(plan_->layout, visible_, scene, *space_, region);
   std::vector<int> wanted;
@@ -72,6 +72,8 @@ void Stage::describe_look(const Scene& scene, const PixelRegion& region) {
   params_.surface = {static_cast<float>(material.ambient), static_cast<float>(material.diffuse),
                      static_cast<float>(material.specular), static_cast<float>(material.shininess)};
   if (scene.mode == Mode::iso) params_.iso_color = evaluate(scene.transfers.front(), scene.iso_value).color;
+  // The lowest values make a dim picture, in which the same error would show.
+  if (scene.mode == Mode::mip) params_.least_gain = invisible_gain(media_[0].curve(), scene.brightness);
   params_.dust = {static_cast<float>(media_[0].curve().densest()), reddening_of(scene.dust.rv),
                   static_cast<float>(scene.dust.albedo)};
   params_.channel_count = media_.count();
@@ -87,7 +89,7 @@ void Stage::bind(int place, MarchParams& params) {
   Brick& brick = cache_->fetch(place);
   if (stores_gradients_) brick.store_gradients(media_, volume_->geometry);
   for (int i = 0; i < media_.count(); ++i) params.channels[i] = brick.channel(media_, *space_, i);
-  if (cell_purpose_) params.cells = brick.cells().update(media_, *space_, *cell_purpose_);
+  if (cell_purpose_) brick.cells().update(media_, *space_, *cell_purpose_, params);
   const glm::vec3 corner = plan_->layout.places()[place].stored.low;
   params.view.to_voxels.offset = params_.view.to_voxels.offset - corner;
   params.clip.low = params_.clip.low - corner;
@@ -120,7 +122,7 @@ void Stage::prepare(const Scene& scene, const KernelChoice& choice, const PixelR
     const bool lit = scene.mode == Mode::composite && scene.lighting != Lighting::none;
     cell_purpose_ = {
         lit ? scene.material.diffuse + scene.material.specular : 0.0,
-        is_projection(scene.mode) ? widest_slab_reach(params_.view, scene, space, plan_->cell_edge) : 0};
+        is_projection(scene.mode) ? slab_part_width(params_.view, scene, space, plan_->cell_edge) : 0};
   }
   if (is_whole()) {
     bind(0, params_);

@@ -26,10 +26,6 @@ glm::dvec3 reddening_of(double rv) {
   return a + b / rv;
 }
 
-double nearness_of(const Star& star, const MarchSpace& space) {
-  return std::min(1e6 * space.diameter() / glm::length(space.from_world(star.position)), 1.0);
-}
-
 const ScatterGain& StarLight::gain(const Dust& dust) {
   gain_memo_.refresh({dust.albedo, dust.g}, [&] { gain_.emplace(dust.albedo, dust.g); });
   return *gain_;
@@ -63,8 +59,7 @@ void StarLight::update(const Scene& scene, const Media& media, const MarchSpace&
     if (is_traced(scene)) shadowed.stars.clear();
     shadows_.update(shadowed, media, space, plain ? TexelFormat::float4 : TexelFormat::half4, gather);
     shadows_.describe(space, stars);
-    field_ = {{shadows_.extinctions(), shadows_.extinction_scale(space), stars.to_shadow},
-              shadows_.extinctions_version()};
+    field_ = {{shadows_.extinctions(), stars.to_shadow}, shadows_.extinctions_version()};
     update_table(scene, plain, stars);
   }
 
@@ -75,7 +70,8 @@ void StarLight::update(const Scene& scene, const Media& media, const MarchSpace&
   stars.count = static_cast<int>(scene.stars.size());
   const double to_intensity = exposure_of(scene) / (4.0 * pi * space.step_length() * space.step_length());
   for (int i = 0; i < stars.count; ++i) {
-    const double nearer = nearness_of(scene.stars[i], space);
+    // What is brought nearer is dimmed to match.
+    const double nearer = space.nearness_of(scene.stars[i].position);
     stars.sources[i] = {space.from_world(scene.stars[i].position) * nearer,
                         glm::min(powers_[i] * (to_intensity * nearer * nearer), 1e30)};
   }

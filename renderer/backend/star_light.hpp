@@ -52,8 +52,4 @@ inline bool shows_stars(const Scene& scene) {
 /// Each colour's extinction over the V band's, by the law of Cardelli, Clayton and Mathis.
 glm::dvec3 reddening_of(double rv);
 
-/// A far star is brought nearer by this factor and dimmed to match, which keeps its figures within the range
-/// of floats.
-double nearness_of(const Star& star, const MarchSpace& space);
-
 }  // namespace volrender

@@ -22,7 +22,7 @@ void convert_row(const T* values, int count, const TexelPlan& plan, std::byte* t
                    [plan](T value) { return static_cast<float>(plan.texel_of(static_cast<double>(value))); });
   } else if constexpr (std::is_integral_v<T>) {
     const auto offset = static_cast<std::uint16_t>(static_cast<std::int64_t>(plan.offset));
-    const auto factor = static_cast<std::uint16_t>(std::lround(plan.scale * largest_unorm16));
+    const std::uint16_t factor = plan.unit;
     std::transform(values, values + count, reinterpret_cast<std::uint16_t*>(texels), [=](T value) {
       return static_cast<std::uint16_t>(unsigned{static_cast<std::uint16_t>(value - offset)} * factor);
     });
@@ -45,7 +45,8 @@ TexelPlan plan_texels(const FieldSurvey& survey, const DeviceTraits& traits) {
   if (is_integer(type) && range.width() <= largest_unorm16 && magnitude < 0x1p53) {
     // Texture units round what they interpolate to 16 bits, so the values are spread over all of them.
     const double factor = std::floor(largest_unorm16 / std::max(range.width(), 1.0));
-    return {TexelFormat::unorm16, range.low, factor / largest_unorm16};
+    return {TexelFormat::unorm16, range.low, factor / largest_unorm16, false,
+            static_cast<std::uint16_t>(factor)};
   }
   // Far enough from both ends of the floats for outliers on either side.
   constexpr int largest_exponent = 60;

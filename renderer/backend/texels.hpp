@@ -13,6 +13,7 @@ struct TexelPlan {
   double offset = 0.0;
   double scale = 1.0;
   bool as_stored = false;  ///< Whether the texels' bytes are the voxels'
+  std::uint16_t unit = 1;  ///< What integer voxels are multiplied by
 
   double texel_of(double stored) const { return (stored - offset) * scale; }
 };

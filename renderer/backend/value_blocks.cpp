@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include <tbb/parallel_for.h>
 
@@ -68,6 +69,18 @@ ValueBlocks::ValueBlocks(const Field& field, const VoxelBox& box)
       }
     });
   });
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int i = 0; i < counts_[axis]; ++i) {
+      VoxelBox layer = box;
+      layer.low[axis] += i * edge_;
+      layer.high[axis] = layer.low[axis] + 1;
+      layers_[axis].push_back(range_in(layer));
+    }
+  }
+}
+
+StoredRange ValueBlocks::range_in_layers(int axis, int first, int end) const {
+  return std::accumulate(layers_[axis].begin() + first, layers_[axis].begin() + end, StoredRange{}, merge);
 }
 
 StoredRange ValueBlocks::range_in(const VoxelBox& part) const {

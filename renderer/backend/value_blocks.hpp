@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <limits>
 #include <vector>
 
@@ -27,6 +28,9 @@ class ValueBlocks {
   /// Holds all the values in `part` of the box, and perhaps some around it.
   StoredRange range_in(const VoxelBox& part) const;
 
+  /// The same for the layers of blocks across `axis` from `first` up to `end`.
+  StoredRange range_in_layers(int axis, int first, int end) const;
+
   int edge() const { return edge_; }
 
  private:
@@ -34,6 +38,7 @@ class ValueBlocks {
   int edge_;
   glm::ivec3 counts_;
   std::vector<StoredRange> ranges_;
+  std::array<std::vector<StoredRange>, 3> layers_;
 };
 
 }  // namespace volrender

@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "renderer/io/fail.hpp"
+#include "renderer/volume/host_memory.hpp"
 
 namespace volrender::io {
 namespace {
@@ -91,7 +92,7 @@ std::shared_ptr<std::byte> allocate_on_disk(std::size_t size) {
 }
 
 std::shared_ptr<std::byte> allocate(std::size_t size, bool shared) {
-  const std::size_t machine = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  const std::size_t machine = host_memory_bytes();
   if (size > machine / 2) return allocate_on_disk(size);
   auto memory =
       map_memory(size, PROT_READ | PROT_WRITE, (shared ? MAP_SHARED : MAP_PRIVATE) | MAP_ANONYMOUS, -1);

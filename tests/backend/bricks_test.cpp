@@ -33,6 +33,26 @@ TEST_P(Bricks, GiveTheSamePictureInEveryKindOfScene) {
   }
 }
 
+TEST_P(Bricks, ThatStreamAgainDrawWhatTheyDrewAtFirst) {
+  const Volume head = ct_phantom(96);
+  const auto scaled = [&]<class T>(T, double offset, double factor) {
+    return volume_by_index<T>(head.dims, [&](int x, int y, int z) {
+      return (head.field().value({x, y, z}) + offset) * factor;
+    });
+  };
+  for (const Volume& one : {head, scaled(std::uint8_t{}, 1024.0, 0.05), scaled(float{}, 0.0, 0.7)}) {
+    const auto volume = std::make_shared<Volume>(one);
+    for (const auto& [name, scene] : ct_scenes(*volume)) {
+      if (name != "haze" && name != "two channels") continue;
+      Renderer bricked({.backend = GetParam(), .memory_limit_bytes = one.size_bytes() / 2});
+      const std::vector<glm::vec4> first = linear_frame(bricked, volume, scene);
+      // A GPU packs bricks in the second frame, as many as fit, and unpacks them from the third.
+      for (int frame = 2; frame <= 4; ++frame)
+        EXPECT_TRUE(linear_frame(bricked, volume, scene) == first) << name;
+    }
+  }
+}
+
 TEST_P(Bricks, LeaveNoSeamFromAnySide) {
   const auto cube = std::make_shared<Volume>(constant_volume({60, 60, 60}));
   Renderer bricked({.backend = GetParam(), .memory_limit_bytes = 50 << 10});

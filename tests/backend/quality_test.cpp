@@ -53,6 +53,28 @@ TEST_P(Quality, StridesThroughLitNoiseAddNoNoise) {
   }
 }
 
+TEST_P(Quality, SkippingHidesNoFaintSpeckInAProjection) {
+  std::minstd_rand random(5);           // NOLINT(bugprone-random-generator-seed): the same specks every time
+  for (const int depth : {40, 1300}) {  // The second needs several queues of slabs
+    const auto specks =
+        std::make_shared<Volume>(volume_by_index<std::uint8_t>({32, 32, depth}, [&](int, int, int) {
+          return random() % (8 * depth) == 0 ? 28 + random() % 200 : 128;
+        }));
+    for (double window = 100.0; window < 30000.0; window *= 1.5) {
+      Scene scene = scene_of(*specks, {{128 - window, glm::dvec3(0.0), 1}, {128 + window, white, 1}},
+                             {0.004, 0.003, 1.0});
+      scene.camera.height = 24.0;
+      scene.size = {64, 64};
+      for (const Mode mode : {Mode::mip, Mode::minip}) {
+        scene.mode = mode;
+        const Frame frame = draw(specks, scene), expected = draw(specks, scene, baseline);
+        EXPECT_GE(psnr_db(scene, frame, expected), same_quality_db) << depth << " " << window;
+        EXPECT_LT(largest_difference(frame, expected), 1.0f / 255.0f) << depth << " " << window;
+      }
+    }
+  }
+}
+
 TEST_P(Quality, UnrollingNeverChangesThePicture) {
   const auto head = std::make_shared<Volume>(ct_phantom(32));
   for (auto [name, scene] : ct_scenes(*head)) {

@@ -18,8 +18,6 @@ constexpr double cell_count = 32 * 32 * 32;
 /// What the heaviest photon adds to a cell that it crosses. All of them together then fit a tally.
 constexpr double tally_per_cell = 1024.0;
 
-double largest(const glm::dvec3& v) { return std::max({v.x, v.y, v.z}); }
-
 /// Measures the bins with directions spread evenly over the sphere.
 void describe_bins(glm::vec4 (&bins)[direction_bins]) {
   constexpr int count = 1 << 14;
@@ -58,8 +56,7 @@ std::vector<Emitter> emitters_of(const LightField& field, const MarchParams& par
   const glm::dvec3 glow(params.dust.emission);
   const double area = 2.0 * glm::dot(sides, {sides.y, sides.z, sides.x});
   emitters.push_back({{.is_dust = true},
-                      glow * glm::dvec3(params.dust.reddening) *
-                          (4.0 * pi * std::numbers::ln2 * field.grid.scale * box_volume),
+                      glow * glm::dvec3(params.dust.reddening) * (4.0 * pi * std::numbers::ln2 * box_volume),
                       largest(glow) * pi * area});
   std::erase_if(emitters, [](const Emitter& emitter) { return !(emitter.typical_power > 0.0); });
   return emitters;

@@ -27,10 +27,9 @@ Texture Levels::shrunk(const Texture& from, const glm::ivec3& nodes) {
 void Levels::shrink_volumes(const LightField& field, const StarField& stars) {
   levels_.clear();
   textures_.clear();
-  const glm::vec3 sides = field.sides();
-  const float longest = std::max({sides.x, sides.y, sides.z});
+  const double longest = largest(field.sides());
   Level level{field.grid.texture, {stars.depths, stars.depths + (stars.count + 3) / 4}};
-  for (int number = 1; std::ldexp(voxel_steps_, number) * fewest_cells < 1.4f * longest; ++number) {
+  for (int number = 1; std::ldexp(voxel_steps_, number) * fewest_cells < 1.4 * longest; ++number) {
     const glm::ivec3 nodes = field.cells_of(std::ldexp(voxel_steps_, number)) + 1;
     level.extinctions = shrunk(level.extinctions, nodes);
     for (Texture& depths : level.depths) depths = shrunk(depths, nodes);
@@ -96,7 +95,7 @@ void Levels::draw(int number, MarchParams params, const PixelRegion& region, con
   params.piece = {};
   params.nearest = false;
   params.channels[0] = {.values = level.extinctions};
-  params.dust.extinction = grid_.scale * stretch;
+  params.dust.extinction = stretch;
   StarField& stars = params.stars;
   stars.to_shadow = to_nodes;
   stars.table = table;

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <algorithm>
-
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
 #include "kernels/passes/extinction_grid.hpp"
+#include "renderer/backend/march_space.hpp"
 
 namespace volrender {
 
@@ -35,10 +34,7 @@ struct LightField {
   }
 
   /// The largest spacing of the nodes, in steps.
-  float spacing() const {
-    const glm::vec3 pitch = sides() / glm::vec3(grid.texture.size - 1);
-    return std::max({pitch.x, pitch.y, pitch.z});
-  }
+  float spacing() const { return static_cast<float>(largest(sides() / glm::vec3(grid.texture.size - 1))); }
 
   /// Cells of about `edge` steps that fill the box, and are no finer than the grid.
   glm::ivec3 cells_of(float edge) const {

@@ -82,9 +82,9 @@ void PathTracer::describe_light(const Scene& scene, const MarchSpace& space, con
   for (int i = 0; i < job_.star_count; ++i) {
     const StarSource& source = params.stars.sources[i];
     const Star& star = scene.stars[i];
-    job_.stars[i] = {
-        source.position, static_cast<float>(star.radius / space.step_length() * nearness_of(star, space)),
-        source.intensity, std::max({source.intensity.x, source.intensity.y, source.intensity.z})};
+    job_.stars[i] = {source.position,
+                     static_cast<float>(star.radius / space.step_length() * space.nearness_of(star.position)),
+                     source.intensity, static_cast<float>(largest(source.intensity))};
   }
 }
 
