@@ -12,8 +12,8 @@
 namespace volrender {
 
 struct Pass {
-  std::variant<ClearJob, PhotonJob, DiffuseJob, ShrinkJob, EnlargeJob, SpotJob, FinishJob, MajorantJob,
-               ClearanceJob, TraceJob>
+  std::variant<ClearJob, PhotonJob, DiffuseJob, ShrinkJob, EnlargeJob, ScreenJob, SpotJob, FinishJob,
+               MajorantJob, ClearanceJob, TraceJob>
       job;
 };
 

@@ -61,6 +61,11 @@ VOLRENDER_INLINE void run_item(const SpotJob& job, const glm::ivec3& at) {
   job.spots[at.x].flux *= glm::vec3(passing.x, passing.y, passing.z);
 }
 
+VOLRENDER_INLINE void run_item(const ScreenJob& job, const glm::ivec3& at) {
+  const int index = at.y * job.width + at.x;
+  job.pixels[index] += job.more[index] * (1.0f - job.overlap * job.pixels[index]);
+}
+
 /// The share of a star's light in the pixel at (x, y) from it, as a telescope spreads it: a core, a halo and
 /// four spikes. The shares add up to 1.
 VOLRENDER_INLINE float point_spread(float x, float y, float blur, float radius) {

@@ -24,6 +24,14 @@ struct EnlargeJob {
   bool replaces;
 };
 
+/// Makes each a of `pixels` and b of `more` into a + b - overlap * a * b. Items are pixels.
+struct ScreenJob {
+  glm::vec4* pixels;
+  const glm::vec4* more;
+  int width;
+  float overlap;  ///< 1 for colours, 0 for counts
+};
+
 /// A star's image.
 struct Spot {
   glm::vec2 center;  ///< In the frame's pixels

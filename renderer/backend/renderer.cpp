@@ -3,7 +3,7 @@
 #include "renderer/backend/display.hpp"
 #include "renderer/backend/kernel_choice.hpp"
 #include "renderer/backend/scene_limits.hpp"
-#include "renderer/backend/stage.hpp"
+#include "renderer/backend/stages.hpp"
 #include "renderer/volume/error.hpp"
 
 namespace volrender {
@@ -16,7 +16,7 @@ std::size_t pixel_bytes(PixelFormat format) {
 struct Renderer::State {
   RendererOptions options;
   std::unique_ptr<Device> device;
-  std::optional<Stage> stage;
+  std::optional<Stages> stage;
   Buffer<std::byte> pixels;
   std::size_t capacity_bytes = 0;
   std::size_t frame_bytes = 0;  ///< 0 if the last frame is not in `pixels`
@@ -77,7 +77,7 @@ FrameStats Renderer::draw(const std::shared_ptr<const Volume>& volume, const Sce
   }
   const KernelChoice choice = choose_kernel(scene, options.variant);
   Device& device = *state_->device;
-  std::optional<Stage>& stage = state_->stage;
+  std::optional<Stages>& stage = state_->stage;
   state_->frame_bytes = 0;
   if (!stage || stage->volume() != volume) stage.emplace(device, volume, state_->options);
 

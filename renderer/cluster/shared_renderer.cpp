@@ -6,6 +6,7 @@
 
 #include "renderer/backend/parts.hpp"
 #include "renderer/scene/camera.hpp"
+#include "renderer/scene/channels.hpp"
 
 namespace volrender {
 namespace {
@@ -35,7 +36,8 @@ void read_frame(Renderer& renderer, PixelFormat format, std::span<std::byte> pix
 }  // namespace
 
 bool can_draw_slabs(const World& world, const Volume& volume, const Scene& scene) {
-  return scene.lighting != Lighting::traced && volume.dims.z >= world.size();
+  return scene.lighting != Lighting::traced && !projects_several_channels(scene) &&
+         volume.dims.z >= world.size();
 }
 
 SharedRenderer::SharedRenderer(const World& world, const RendererOptions& options,

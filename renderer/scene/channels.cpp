@@ -8,7 +8,7 @@ namespace volrender {
 
 std::span<const Transfer> channels_drawn(const Scene& scene) {
   const std::span all(scene.transfers);
-  return scene.mode == Mode::composite || all.empty() ? all : all.first(1);
+  return scene.mode == Mode::composite || is_projection(scene.mode) || all.empty() ? all : all.first(1);
 }
 
 std::optional<std::string> channel_note(const Scene& scene) {

@@ -8,6 +8,10 @@
 
 namespace volrender {
 
+inline bool projects_several_channels(const Scene& scene) {
+  return is_projection(scene.mode) && scene.transfers.size() > 1;
+}
+
 /// The transfer functions of the channels that the scene's mode draws.
 std::span<const Transfer> channels_drawn(const Scene& scene);
 

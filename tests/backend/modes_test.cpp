@@ -1,5 +1,6 @@
 // Projections, isosurfaces and star light on scans.
 
+#include <array>
 #include <numbers>
 
 #include "tests/backend/scenes.hpp"
@@ -23,6 +24,28 @@ TEST_P(Modes, ProjectionsShowTheHighestLowestAndMeanValue) {
     EXPECT_NEAR(frame.middle().r, 0.5 * value / 100.0, 1e-3);
     EXPECT_NEAR(frame.middle().a, 0.5, 1e-3);
     EXPECT_EQ(frame.at(0, 0), glm::vec4(0.0f));
+  }
+}
+
+TEST_P(Modes, ProjectionsShowEveryChannel) {
+  // The second channel's voxels follow the first's.
+  Volume layers = volume_by_index<std::uint8_t>({40, 40, 80}, [](int, int, int z) {
+    return std::array{20, 80, 60, 40}[z / 20];
+  });
+  layers.dims.z = 40;
+  layers.channels = 2;
+  const auto shared = std::make_shared<const Volume>(layers);
+  Scene scene = scene_of(layers, {{0, {1, 0, 0}, 0.0}, {100, {1, 0, 0}, 1.0}});
+  scene.transfers.push_back({1, {{0, {0, 1, 0}, 0.0}, {100, {0, 1, 0}, 1.0}}});
+  Renderer bricked({.backend = GetParam(), .memory_limit_bytes = 110 << 10});
+  for (const auto& [mode, red, green] :
+       {std::tuple{Mode::mip, 0.8f, 0.6f}, {Mode::minip, 0.2f, 0.4f}, {Mode::average, 0.5f, 0.5f}}) {
+    scene.mode = mode;
+    const Frame frame = draw(shared, scene);
+    EXPECT_LT(glm::distance(frame.middle(), {red, green, 0.0f, 1.0f - (1.0f - red) * (1.0f - green)}),
+              1.0 / 255.0);
+    EXPECT_EQ(frame.at(0, 0), glm::vec4(0.0f));
+    EXPECT_GT(covered_psnr_db(scene, frame.pixels, linear_frame(bricked, shared, scene, {})), 55.0);
   }
 }
 

@@ -104,6 +104,12 @@ TEST_F(Ranks, ShareRowsIfThereAreMoreOfThemThanSlices) {
   succeed("volrender flat_8x8x2_uint8.raw --compare four.png");
 }
 
+TEST_F(Ranks, ShareTheRowsOfAProjectionOfSeveralChannels) {
+  const std::string scene = "balls.nrrd --mode mip --channels 0,0 --colormap red,green";
+  EXPECT_THAT(job(2, scene + " --size 30x20 -o two.png"), HasSubstr("the picture's rows"));
+  succeed("volrender " + scene + " --compare two.png");
+}
+
 TEST_F(Ranks, ShareTheFramesOfAMovieThatFits) {
   const std::string movie = "balls.nrrd --size 64x48 --turntable 5 ";
   succeed("volrender " + movie + "-o one.png");
