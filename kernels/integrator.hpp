@@ -3,6 +3,7 @@
 // An integrator turns the samples of a ray into a pixel. The marcher asks it for:
 //
 //   enter(interval)          the stretch of the ray that the next steps lie in
+//   sample_face(interval, samples)   may end rays where they enter
 //   alive()                  the lanes that more samples could change
 //   needs(beam, slab)        what each lane's slab needs
 //   begin_at(t)              where the next run of steps starts
@@ -29,10 +30,11 @@ struct Tracing {
 struct IntegratorBase {
   static constexpr bool has_fast_step = true;
   static constexpr bool can_sift = false;  ///< Whether it has sifts(), and what near_surface.hpp calls
-  static constexpr bool is_lit = false;    ///< By gradients, and near a cut by the normal of its face
+  static constexpr bool is_lit = false;    ///< Whether it shades, and needs the normals of cut faces
   static constexpr bool is_extremum =
       false;  ///< Whether it has score_to_beat() and bound_at(t), and no needs()
 
+  VOLRENDER_INLINE static void sample_face(const Interval&, Real&) {}
   VOLRENDER_INLINE static void begin_at(Real) {}
   VOLRENDER_INLINE static void take_care(const Interval&) {}
 

@@ -9,9 +9,28 @@ namespace volrender::VOLRENDER_LANES {
 template <class Shader>
 class Isosurface : public IntegratorBase {
  public:
+  static constexpr bool is_lit = Shader::has_stars;
+
   VOLRENDER_INLINE explicit Isosurface(const Tracing& tracing) : tracing_(tracing) {}
 
   VOLRENDER_INLINE void enter(const Interval& interval) { inside_ = interval.exists(); }
+
+  /// Stars light a solid, whose inside is dark. So a ray that enters in it ends at that face.
+  VOLRENDER_INLINE void sample_face(const Interval& interval, Real& samples) {
+    if constexpr (Shader::has_stars) {
+      const Mask at_face =
+          alive() && interval.near <= interval.face_t && dot(interval.face, interval.face) > 0.0f;
+      if (!some(at_face)) return;
+      const Channel& channel = tracing_.params.channels[0];
+      const Level level = level_at(channel, tracing_.ray.voxel_at(select(at_face, interval.near, 0.0f)));
+      const Mask solid = at_face && level.exists && classify(channel.curve, level.value).extinction > 0.0f;
+      samples = select(solid, samples + 1.0f, samples);
+      hit_from_ = select(solid, interval.near, hit_from_);
+      hit_to_ = select(solid, interval.near, hit_to_);
+      face_ = select(solid, interval.face, face_);
+    }
+  }
+
   VOLRENDER_INLINE Mask alive() const { return inside_ && !hit() && earlier_.w <= 0.0f; }
 
   VOLRENDER_INLINE Needs needs(const Beam& beam, Int slab) const { return demands_near(beam, slab); }
@@ -34,8 +53,8 @@ class Isosurface : public IntegratorBase {
     Vec3 gradient(0.0f);
     if constexpr (Shader::uses_gradient) {
       // One gradient for each ray is not worth storing. Its length says "wholly a surface".
-      gradient = normalize(gradient_at<true>(channel, tracing_.ray.voxel_at(t), extra_fetches)) *
-                 (16.0f * channel.surface_gradient);
+      gradient = normalize(gradient_at<true>(channel, tracing_.ray.voxel_at(t), extra_fetches));
+      gradient = select(dot(face_, face_) > 0.0f, face_, gradient) * (16.0f * channel.surface_gradient);
     }
     if constexpr (Shader::has_stars) count_star_loop(tracing_.params.stars, 1);
     const Vec3 color = Shader::shade(tracing_, channel, {tracing_.params.iso_color, 1.0f}, gradient, t);
@@ -88,6 +107,7 @@ class Isosurface : public IntegratorBase {
   const Tracing& tracing_;
   Mask inside_ = everywhere(false);
   Vec4 earlier_{Vec3(0.0f), 0.0f};  ///< The hit in an earlier brick
+  Vec3 face_{0.0f};                 ///< The normal of the face that was hit, if one was
   Real previous_ = 0.0f;
   Real hit_from_ = 0.0f;
   Real hit_to_ = 0.0f;

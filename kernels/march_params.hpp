@@ -43,8 +43,8 @@ struct View {
 struct Clip {
   glm::vec3 low{0.0f};  ///< The box that is kept, in texture coordinates
   glm::vec3 high{0.0f};
-  /// For each axis, the outward normals of its low and high face; zero where that is the volume's own, and no
-  /// cut.
+  /// For each axis, the outward normals of its low and high face; zero for the volume's own, unless
+  /// those close a solid.
   glm::vec3 cut_normals[3][2];
   float face_steps = 0.0f;  ///< How deep a cut face's normal reaches; 0 if there is no cut
   int plane_count = 0;

@@ -210,6 +210,7 @@ VOLRENDER_SHARED void march_tile(const MarchParams& params, const Tile& tile, co
     const Interval interval =
         interval_of<Integrator::is_lit>(params, ray, backwards ? parts - 1 - part : part);
     integrator.enter(interval);
+    integrator.sample_face(interval, samples);
     Loop marcher{params, tile, part, interval, integrator, samples};
     if constexpr (is_plain(style)) {
       marcher.template every_step<backwards>();

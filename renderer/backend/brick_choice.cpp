@@ -29,7 +29,8 @@ bool can_show(const Media& media, int channel, const StoredRange& stored) {
   const double one = curve.level_of(survey.field.rescale.apply(stored.low));
   const double other = curve.level_of(survey.field.rescale.apply(stored.high));
   const double low = std::min(one, other), high = std::max(one, other);
-  return mode == Mode::iso ? low <= 0.0 && high >= 0.0 : !curve.is_clear_between(low, high);
+  if (mode == Mode::iso && low <= 0.0 && high >= 0.0) return true;
+  return (mode != Mode::iso || media.settings().solid) && !curve.is_clear_between(low, high);
 }
 
 /// `range_of` takes a channel's ValueBlocks.

@@ -70,6 +70,7 @@ double steep_rate(const FieldSurvey& survey, const MediumCurve& curve, double st
 
 MediumSettings medium_settings(const Scene& scene) {
   MediumSettings settings{scene.mode, scene.transfers, scene.interpolation, scene.density};
+  settings.solid = is_solid(scene);
   if (scene.mode == Mode::iso) settings.iso_value = scene.iso_value;
   if (scene.mode == Mode::nebula) settings.dust_extinction = scene.dust.extinction;
   if (scene.mode == Mode::iso || scene.mode == Mode::nebula) {

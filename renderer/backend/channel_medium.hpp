@@ -14,6 +14,7 @@ struct MediumSettings {
   double density = 1.0;
   double iso_value = 0.0;
   double dust_extinction = 0.0;
+  bool solid = false;
 
   bool operator==(const MediumSettings&) const = default;
 };

@@ -14,11 +14,11 @@
 namespace volrender {
 namespace {
 
-/// From the eye along `forward` to the volume's nearest corner, or 0 if that is behind the eye.
+/// From the eye along `forward` to the volume's nearest corner, which may be behind it.
 double nearest_depth(const MarchSpace& space, const glm::dvec3& eye, const glm::dvec3& forward) {
   const glm::dmat3 axes = glm::inverse(space.voxels_per_step());
   const double half_depth = 0.5 * glm::dot(glm::abs(forward * axes), glm::dvec3(space.dims()));
-  return std::max(-glm::dot(eye, forward) - half_depth, 0.0);
+  return -glm::dot(eye, forward) - half_depth;
 }
 
 }  // namespace
@@ -75,7 +75,9 @@ View view_of(const Scene& scene, const MarchSpace& space, const PixelRegion& reg
 
   // Rays start just before the volume, so that a distant eye costs no precision.
   const glm::dvec3 eye = space.from_world(camera.position);
-  const double depth = nearest_depth(space, eye, basis.forward);
+  // They must not start on a face that is to show.
+  const double depth =
+      std::max(nearest_depth(space, eye, basis.forward) - (is_solid(scene) ? 1.0 : 0.0), 0.0);
   const glm::dmat3 origin = constant(eye + depth * basis.forward) + across * (perspective ? depth : 1.0);
   View view{.origin = origin,
             .direction = constant(basis.forward) + across * (perspective ? 1.0 : 0.0),
@@ -117,8 +119,8 @@ Clip clip_of(const Scene& scene, const MarchSpace& space) {
             .cutaway = scene.cutaway && scene.clip_planes.size() > 1};
   for (int axis = 0; axis < 3; ++axis) {
     const glm::dvec3 across = glm::normalize(glm::transpose(space.voxels_per_step())[axis]);
-    clip.cut_normals[axis][0] = across * (scene.crop.low[axis] > 0.0 ? -1.0 : 0.0);
-    clip.cut_normals[axis][1] = across * (scene.crop.high[axis] < 1.0 ? 1.0 : 0.0);
+    clip.cut_normals[axis][0] = across * (is_solid(scene) || scene.crop.low[axis] > 0.0 ? -1.0 : 0.0);
+    clip.cut_normals[axis][1] = across * (is_solid(scene) || scene.crop.high[axis] < 1.0 ? 1.0 : 0.0);
   }
   for (int i = 0; i < clip.plane_count; ++i) {
     const ClipPlane& plane = scene.clip_planes[i];
@@ -126,7 +128,7 @@ Clip clip_of(const Scene& scene, const MarchSpace& space) {
     clip.planes[i] = glm::dvec4(normal, -glm::dot(normal, space.from_world(plane.point)));
   }
   constexpr double face_voxels = 3.0;
-  if (scene.crop != Crop{} || clip.plane_count > 0) {
+  if (is_solid(scene) || scene.crop != Crop{} || clip.plane_count > 0) {
     clip.face_steps = static_cast<float>(std::max(face_voxels / space.step(), 2.0));
   }
   return clip;

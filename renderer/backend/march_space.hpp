@@ -54,6 +54,11 @@ View view_of(const Scene& scene, const MarchSpace& space, const PixelRegion& reg
 /// The edge, in cells, of a cube that holds any part of a slab, from whatever side the volume is seen.
 int slab_part_width(const View& view, const Scene& scene, const MarchSpace& space, int cell_edge);
 
+/// Whether the scene shows an isosurface as a solid, which cuts and the volume's own faces close.
+inline bool is_solid(const Scene& scene) {
+  return scene.mode == Mode::iso && scene.lighting == Lighting::stars;
+}
+
 Clip clip_of(const Scene& scene, const MarchSpace& space);
 
 }  // namespace volrender

@@ -3,6 +3,7 @@
 #include <array>
 #include <numbers>
 
+#include "renderer/scene/stars.hpp"
 #include "tests/backend/scenes.hpp"
 #include "tests/support/backends.hpp"
 
@@ -62,6 +63,32 @@ TEST_P(Modes, AnIsosurfaceIsOpaqueAndHasItsTrueOutline) {
   for (const glm::vec4& pixel : frame.pixels) area += pixel.a / 25.0;
   EXPECT_NEAR(std::sqrt(area / std::numbers::pi), 15.0, 0.05);
   EXPECT_EQ(frame.middle(), glm::vec4(0.5f, 0.5f, 0.5f, 1.0f));
+}
+
+TEST_P(Modes, AStarLitIsosurfaceIsClosedWhereItIsCut) {
+  // A rod along z, which reaches the volume's faces.
+  const auto rod = std::make_shared<Volume>(volume_by_index(
+      {48, 48, 48}, [](int x, int y, int) { return 100.0 - std::hypot(x - 23.5, y - 23.5); }));
+  Scene open = scene_of(*rod, {{0, white, 1}}, {0, 0, 1});
+  open.mode = Mode::iso;
+  open.iso_value = 80.0;
+  open.lighting = Lighting::stars;
+  open.material = {.ambient = 0.0, .diffuse = 0.5, .specular = 0.0};
+  // The star's light is 1 at the rod, and meets its ends at 60 degrees from their normal.
+  constexpr double distance = 1e5;
+  open.stars = {{.position = rod->center() + distance * glm::dvec3(std::sqrt(0.75), 0.0, 0.5)}};
+  open.exposure = 4.0 * std::numbers::pi * distance * distance / power_of(open.stars[0]).y;
+  Scene cropped = open, cut = open;
+  cropped.crop.high.z = 0.6;
+  cut.clip_planes = {{rod->center(), {0.0, 0.0, 1.0}}};
+  Renderer bricked({.backend = GetParam(), .memory_limit_bytes = 100 << 10});
+  for (const Scene& scene : {open, cropped, cut}) {
+    const Frame frame = draw(rod, scene);
+    EXPECT_NEAR(frame.middle().g, 0.25, 0.02);
+    EXPECT_EQ(frame.middle().a, 1.0f);
+    EXPECT_EQ(frame.at(15, 15).a, 0.0f);
+    EXPECT_GE(covered_psnr_db(scene, linear_frame(bricked, rod, scene), frame.pixels), same_quality_db);
+  }
 }
 
 /// A floor, and a tile that hangs over its left half.
