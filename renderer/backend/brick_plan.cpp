@@ -1,6 +1,7 @@
 #include "renderer/backend/brick_plan.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -97,11 +98,12 @@ BrickPlan plan_bricks(const Device& device, const RendererOptions& options, cons
 
   // Larger bricks waste less on halos and launches; smaller ones leave out more empty space. These edges fill
   // a GPU's texture tiles.
+  constexpr std::array edges{192, 128, 64, 32, 16};
   constexpr std::size_t wanted_bricks = 8;
   plan.cell_edge = std::max(plan.cell_edge, 4);
   std::size_t brick_bytes = 0;
   int edge = 0;
-  for (const int next : {192, 128, 64, 32, 16}) {
+  for (const int next : edges) {
     edge = std::max(next, 4 * halo);
     brick_bytes =
         costs.brick_bytes(BrickLayout::stored_size(dims, drawn, halo, glm::ivec3(edge)), plan.cell_edge);
@@ -112,10 +114,12 @@ BrickPlan plan_bricks(const Device& device, const RendererOptions& options, cons
   const double core_voxels = std::pow(edge - 2 * halo, 3);
   if (fewest_bricks * brick_bytes > room ||
       static_cast<double>(count_of(drawn.size())) / core_voxels > most_bricks) {
-    const glm::ivec3 needed_edge(
-        static_cast<int>(std::cbrt(static_cast<double>(count_of(drawn.size())) / most_bricks)) * 2 +
-        4 * halo);
-    const std::size_t needed = wanted_bricks * costs.brick_bytes(glm::max(needed_edge, 16), plan.cell_edge);
+    const int least_core =
+        static_cast<int>(std::cbrt(static_cast<double>(count_of(drawn.size())) / most_bricks));
+    const int needed_edge = std::max(2 * least_core + 4 * halo, edges.back());
+    const std::size_t count = least_core > 0 && needed_edge > edges.back() ? wanted_bricks : fewest_bricks;
+    const std::size_t needed =
+        std::min(count * costs.brick_bytes(glm::ivec3(needed_edge), plan.cell_edge), bytes);
     throw Error(
         fmt::format("Drawing this volume needs {} of memory or more. Raise --memory-limit, or free some.",
                     size_text(limit_for(needed))));

@@ -96,6 +96,8 @@ TEST_P(Bricks, ALimitThatIsTooSmallIsRefusedWithOneThatWorks) {
     ASSERT_THAT(message, testing::ContainsRegex("[0-9]K of memory"));
     const std::size_t needed = std::stoul(message.substr(message.find_first_of("0123456789"))) << 10;
     EXPECT_NO_THROW(Renderer({.backend = GetParam(), .memory_limit_bytes = needed}).draw(head, scene));
+    EXPECT_THROW(Renderer({.backend = GetParam(), .memory_limit_bytes = needed - 2048}).draw(head, scene),
+                 Error);
   }
 }
 

@@ -123,7 +123,7 @@ std::vector<Edit> view_edits(RandomEdits& dice, Scene& scene, const Volume& volu
 template <class T>
 Volume RandomEdits::blobs(double low, double high) {
   // Few sizes, so that a new volume is often mistakable for the one before.
-  const glm::ivec3 dims = pick(2) == 0 ? glm::ivec3(16) : glm::ivec3(21, 13, 9 + pick(2));
+  const glm::ivec3 dims = (pick(2) == 0 ? glm::ivec3(16) : glm::ivec3(21, 13, 9 + pick(2))) * volume_scale_;
   const int channels = pick(4) == 0 ? 2 : 1;
   const int frames = 1 + pick(2);
   std::vector<T> values;
@@ -131,8 +131,8 @@ Volume RandomEdits::blobs(double low, double high) {
     const glm::dvec3 middle = within(0.3, 0.7) * glm::dvec3(dims);
     for (int i = 0; i < dims.x * dims.y * dims.z; ++i) {
       const glm::dvec3 at(glm::ivec3(i % dims.x, i / dims.x % dims.y, i / dims.x / dims.y));
-      values.push_back(
-          static_cast<T>(std::lerp(low, high, std::max(1.0 - glm::distance(at, middle) / 7, 0.0))));
+      values.push_back(static_cast<T>(
+          std::lerp(low, high, std::max(1.0 - glm::distance(at, middle) / 7 / volume_scale_, 0.0))));
     }
   }
   Volume volume = make_volume(dims, std::move(values));

@@ -10,7 +10,7 @@ namespace volrender::test {
 /// A seeded user who changes everything that the window can change, on small volumes of every kind.
 class RandomEdits {
  public:
-  explicit RandomEdits(unsigned seed) : random_(seed) {}
+  explicit RandomEdits(unsigned seed, int volume_scale = 1) : random_(seed), volume_scale_(volume_scale) {}
 
   /// Replaces the volume by a new one, with its first picture.
   void reload(viewer::FrameRequest& request);
@@ -29,6 +29,7 @@ class RandomEdits {
   Volume blobs(double low, double high);
 
   std::mt19937 random_;
+  int volume_scale_;
 };
 
 }  // namespace volrender::test

@@ -93,9 +93,10 @@ void soak(const VirtualDisplay& display, const RendererOptions& options) {
   // Memory is read after each round, with the same request on show.
   constexpr int rounds = 8;
   FrameRequest yardstick;
-  RandomEdits(0).reload(yardstick);
+  const int volume_scale = options.memory_limit_bytes ? 2 : 1;  // Or two bricks would exceed the whole
+  RandomEdits(0, volume_scale).reload(yardstick);
   std::vector<glm::dvec3> memory;
-  RandomEdits user(seed);
+  RandomEdits user(seed, volume_scale);
   int compared = 0;
   for (int round = 0; round < rounds; ++round) {
     FrameRequest request = yardstick;
@@ -143,7 +144,7 @@ void soak(const VirtualDisplay& display, const RendererOptions& options) {
 
 TEST_F(WindowTest, RandomEditsLeaveNoStalePictureAndNoMemory) { soak(*display_, {}); }
 
-TEST_F(WindowTest, BricksSurviveRandomChanges) { soak(*display_, {.memory_limit_bytes = 12 << 10}); }
+TEST_F(WindowTest, BricksSurviveRandomChanges) { soak(*display_, {.memory_limit_bytes = 80 << 10}); }
 
 TEST_F(WindowTest, SurvivesRandomClicksAndKeys) {
   const std::string keys[] = {"1", "3", "7", "8",    "0",      "u",      "a",     "z",
