@@ -60,9 +60,9 @@ class Costs {
   bool counts_in_place_;
 };
 
-/// A share of a limit is kept for frames and star light.
-constexpr std::size_t reserve_share = 16;
-constexpr std::size_t largest_reserve = 256 << 20;
+/// A share of a limit is kept for frames, star light and the driver's own use of a GPU.
+constexpr std::size_t reserve_share = 10;
+constexpr std::size_t largest_reserve = 1 << 30;
 
 }  // namespace
 
@@ -72,9 +72,8 @@ std::string size_text(std::size_t bytes) {
 }
 
 std::size_t room_for_volume(const Device& device, const RendererOptions& options) {
-  const std::size_t free = device.free_bytes() / 8 * 7;
-  const std::size_t limit = std::min(options.memory_limit_bytes.value_or(free), free);
-  return limit - std::min(limit / reserve_share, largest_reserve);
+  const std::size_t limit = options.memory_limit_bytes.value_or(SIZE_MAX);
+  return std::min(limit - std::min(limit / reserve_share, largest_reserve), device.free_bytes() / 20 * 17);
 }
 
 BrickPlan plan_bricks(const Device& device, const RendererOptions& options, const Media& media, int halo) {
