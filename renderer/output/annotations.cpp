@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include <fmt/format.h>
 #include <glm/glm.hpp>
@@ -154,9 +155,8 @@ std::vector<Overlay> draw_annotations(const Scene& scene, const Volume& volume) 
   std::vector<Overlay> overlays;
   if (scene.annotations.color_bar && scene.mode != Mode::nebula) {
     int right = scene.size.x - static_cast<int>(0.4F * pen.em);
-    const std::span<const Transfer> drawn = channels_drawn(scene);
-    for (auto transfer = drawn.rbegin(); transfer != drawn.rend(); ++transfer) {
-      overlays.push_back(color_bar(scene, volume, *transfer, pen, right));
+    for (const Transfer& transfer : std::views::reverse(channels_drawn(scene))) {
+      overlays.push_back(color_bar(scene, volume, transfer, pen, right));
       right = overlays.back().origin.x;
     }
   }
