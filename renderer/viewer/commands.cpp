@@ -56,9 +56,6 @@ void handle_repeating_key(Workspace& work, int key) {
   if (key == GLFW_KEY_RIGHT) scene.camera = orbit(scene.camera, -arrow_degrees);
   if (key == GLFW_KEY_UP) scene.camera = orbit(scene.camera, 0.0, -arrow_degrees);
   if (key == GLFW_KEY_DOWN) scene.camera = orbit(scene.camera, 0.0, arrow_degrees);
-  const int frames = work.volume().frames;
-  if (key == GLFW_KEY_PERIOD) scene.frame = (scene.frame + 1) % frames;
-  if (key == GLFW_KEY_COMMA) scene.frame = (scene.frame + frames - 1) % frames;
 }
 
 struct HelpRow {
@@ -143,7 +140,7 @@ void handle_key(Workspace& work, Window& window, const KeyPress& press) {
   const bool for_desktop = (press.mods & (GLFW_MOD_ALT | GLFW_MOD_SUPER)) != 0;
   if (for_desktop || work.asking() || ImGui::IsAnyItemActive()) return;
 
-  if (key == GLFW_KEY_F1 || (key == GLFW_KEY_SLASH && shift)) work.settings.help = !work.settings.help;
+  if (key == GLFW_KEY_F1) work.settings.help = !work.settings.help;
   if (work.settings.help) return;
   if (control && key == GLFW_KEY_O) work.ask_to_open();
   if (work.empty()) return;
@@ -155,6 +152,16 @@ void handle_key(Workspace& work, Window& window, const KeyPress& press) {
   if (press.repeat) return;
   handle_view_key(work, key, shift);
   handle_kernel_key(work.settings, key, shift);
+}
+
+void handle_character(Workspace& work, char character) {
+  if (work.asking() || ImGui::IsAnyItemActive()) return;
+  if (character == '?') work.settings.help = !work.settings.help;
+  if (work.settings.help || work.empty()) return;
+  int& frame = work.scene().frame;
+  const int frames = work.volume().frames;
+  if (character == '.') frame = (frame + 1) % frames;
+  if (character == ',') frame = (frame + frames - 1) % frames;
 }
 
 void draw_help(Ui& ui, Settings& settings) {

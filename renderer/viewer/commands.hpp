@@ -19,6 +19,8 @@ void toggle_projection(Scene& scene);
 
 /// Does what the key stands for, if anything.
 void handle_key(Workspace& work, Window& window, const KeyPress& press);
+/// The same for punctuation, which some keyboards have on Shift.
+void handle_character(Workspace& work, char character);
 
 /// The dialog that lists the keys and what the mouse does.
 void draw_help(Ui& ui, Settings& settings);

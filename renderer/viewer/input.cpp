@@ -71,6 +71,7 @@ void Input::apply(const Event& event) {
       break;
     case Kind::character:
       ImGui_ImplGlfw_CharCallback(window_, static_cast<unsigned>(event.code));
+      if (event.code < 128) typed_ += static_cast<char>(event.code);
       break;
     case Kind::drop:
       dropped_.push_back(event.path);
@@ -80,6 +81,7 @@ void Input::apply(const Event& event) {
 
 void Input::feed() {
   keys_.clear();
+  typed_.clear();
   dropped_.clear();
   while (!queue_.empty()) {
     const Kind kind = queue_.front().kind;

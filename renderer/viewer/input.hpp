@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include <glm/vec2.hpp>
@@ -29,8 +30,10 @@ class Input {
   /// Starts the GLFW back end's frame with the next events. Positions become framebuffer pixels.
   void feed();
 
-  /// These two are of the current frame.
+  /// These three are of the current frame.
   const std::vector<KeyPress>& keys() const { return keys_; }
+  /// The ASCII characters that the keys made.
+  const std::string& typed() const { return typed_; }
   const std::vector<std::filesystem::path>& dropped() const { return dropped_; }
 
  private:
@@ -51,6 +54,7 @@ class Input {
   GLFWwindow* window_;
   std::deque<Event> queue_;
   std::vector<KeyPress> keys_;
+  std::string typed_;
   std::vector<std::filesystem::path> dropped_;
   glm::dvec2 mouse_{-1.0};
   bool buttons_[3] = {};

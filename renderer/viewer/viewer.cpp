@@ -77,6 +77,7 @@ class Viewer {
 
   void take_input() {
     for (const std::filesystem::path& path : window_.input().dropped()) work_.open(path);
+    for (const char character : window_.input().typed()) handle_character(work_, character);
     for (const KeyPress& press : window_.input().keys()) {
       report_.hear(press);
       if (press.key == GLFW_KEY_ESCAPE) ui_.close_popups();

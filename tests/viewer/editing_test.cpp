@@ -214,6 +214,10 @@ TEST_F(WindowTest, PlaysTimeAndEditsEachChannel) {
   EXPECT_EQ(edited.transfers[0], first.transfers[0]);
   EXPECT_LT(window_of(edited.transfers[1]).low, window_of(first.transfers[1]).low);
   EXPECT_EQ(edited.frame, 2);
+  key("period");
+  EXPECT_EQ(state("time frame"), "0");
+  key("comma");
+  EXPECT_EQ(state("time frame"), "2");
 
   key("space");
   await("time frame", "1");
