@@ -130,14 +130,12 @@ class CudaDevice final : public Device {
 
   std::optional<KernelInfo> last_kernel() const override {
     if (last_.kernel == nullptr) return std::nullopt;
-    const char* symbol = nullptr;
-    check(cudaFuncGetName(&symbol, last_.kernel));
     cudaFuncAttributes attributes{};
     check(cudaFuncGetAttributes(&attributes, last_.kernel));
     const int threads = static_cast<int>(last_.threads.x * last_.threads.y * last_.threads.z);
     int blocks = 0;
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, last_.kernel, threads, last_.shared_bytes));
-    return KernelInfo{symbol, attributes.numRegs, static_cast<int>(attributes.localSizeBytes),
+    return KernelInfo{attributes.numRegs, static_cast<int>(attributes.localSizeBytes),
                       1.0 * blocks * threads / attribute(cudaDevAttrMaxThreadsPerMultiProcessor)};
   }
 

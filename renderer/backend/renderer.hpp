@@ -67,7 +67,6 @@ std::size_t pixel_bytes(PixelFormat format);
 
 /// Of the CUDA kernel that drew a frame.
 struct KernelInfo {
-  std::string symbol;  ///< Mangled
   int registers = 0;
   int local_bytes = 0;
   double occupancy = 0.0;  ///< The share of a multiprocessor's warps that can be resident

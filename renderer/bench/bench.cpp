@@ -1,4 +1,5 @@
 #include "renderer/bench/bench.hpp"
+#include "renderer/backend/kernel_choice.hpp"
 
 #include <algorithm>
 #include <ostream>
@@ -46,7 +47,7 @@ Row facts_of(const Orbit& orbit) {
   append(facts, build_facts());
   append(facts, {{"scene", "Scene",
                   fmt::format("{}, {}x{}x{}, {}, step {}", orbit.scene.volume.filename().string(), dims.x,
-                              dims.y, dims.z, kind_of(orbit.scene), orbit.scene.step)},
+                              dims.y, dims.z, tuning_key(orbit.scene), orbit.scene.step)},
                  {"size", "Size", orbit.scene.size},
                  {"frames", "Views", orbit.views}});
   return facts;
@@ -79,9 +80,10 @@ bool time_variants(Report& report, Orbit& orbit, const BenchOptions& options, co
   report_variants(report, orbit.scene, results);
 #if VOLRENDER_HAS_CUDA
   if (results.size() > 1 && results.front().kernel) {
-    std::vector<std::string> symbols(results.size());
-    std::ranges::transform(results, symbols.begin(), [](const VariantResult& r) { return r.kernel->symbol; });
-    report_proofs(report, prove_kernels(symbols, gpu_architecture()));
+    std::vector<KernelChoice> kernels;
+    for (const VariantResult& result : results)
+      kernels.push_back(choose_kernel(orbit.scene, result.drawn_by));
+    report_proofs(report, prove_kernels(kernels, gpu_architecture()));
   }
 #endif
   if (orbit.scene.size != scene_size && !saved) {
@@ -109,7 +111,7 @@ bool run_bench(Renderer& renderer, const std::shared_ptr<const Volume>& volume, 
   Report report{.title = "volrender benchmark", .facts = facts_of(orbit)};
   Tuning tuning(renderer.device());
   if (options.tune) {
-    log << fmt::format("Tuning for {} on {}\n", kind_of(scene), renderer.device().name);
+    log << fmt::format("Tuning for {} on {}\n", tuning_key(scene), renderer.device().name);
     tune(report, orbit, tuning, options.seconds.value_or(tuning_seconds));
   }
   const bool only_tunes = options.tune && !options.bench && options.sweeps.empty() && !saved;

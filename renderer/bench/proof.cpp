@@ -90,12 +90,16 @@ Row proof_row(const KernelProof& proof) {
 
 }  // namespace
 
-std::vector<KernelProof> prove_kernels(std::span<const std::string> symbols,
+std::vector<KernelProof> prove_kernels(std::span<const KernelChoice> wanted,
                                        std::optional<int> architecture) {
-  const std::vector<KernelProof> kernels = march_kernels();
+  std::vector<KernelProof> kernels = march_kernels();
+  std::erase_if(kernels, [&](const KernelProof& kernel) {
+    return !wanted.empty() && std::ranges::none_of(wanted, [&](const KernelChoice& choice) {
+      return choice.kind == kernel.kind && choice.variant == kernel.variant;
+    });
+  });
   const auto is_wanted = [&](const std::string& symbol) {
-    return std::ranges::any_of(kernels, [&](const KernelProof& k) { return symbol.starts_with(k.symbol); }) &&
-           (symbols.empty() || std::ranges::count(symbols, symbol) > 0);
+    return std::ranges::any_of(kernels, [&](const KernelProof& k) { return symbol.starts_with(k.symbol); });
   };
   const BuiltCode code = read_built_code(is_wanted, architecture);
 

@@ -29,8 +29,8 @@ struct KernelProof {
   std::optional<CodeFacts> sass;
 };
 
-/// Reads this program's march kernels, and needs no GPU. With no `symbols`, all that have variants.
-std::vector<KernelProof> prove_kernels(std::span<const std::string> symbols = {},
+/// Reads this program's march kernels, and needs no GPU. With none `wanted`, all that have variants.
+std::vector<KernelProof> prove_kernels(std::span<const KernelChoice> wanted = {},
                                        std::optional<int> architecture = {});
 
 /// Adds a table for each kind of kernel.

@@ -84,7 +84,7 @@ void tune(Report& report, const Orbit& orbit, Tuning& tuning, double seconds) {
           : fmt::format("is now {}, {:.2f} times as fast as untuned", description_of(chosen.options),
                         untuned.timing.mean_ms / chosen.timing.mean_ms);
   report.notes.push_back(fmt::format("For scenes of this kind ({}), auto {}. Kept in {}",
-                                     kind_of(orbit.scene), outcome, tuning.file().string()));
+                                     tuning_key(orbit.scene), outcome, tuning.file().string()));
 }
 
 }  // namespace volrender

@@ -65,7 +65,7 @@ Tuning::Tuning(const DeviceInfo& device, fs::path file)
 
 DrawOptions Tuning::apply(const Scene& scene, DrawOptions options) const {
   if (options.variant.style != Style::automatic || choices_.empty()) return options;
-  const auto found = choices_.find(kind_of(scene));
+  const auto found = choices_.find(tuning_key(scene));
   if (found == choices_.end()) return options;
   const Choice& choice = found->second;
   if (std::ranges::count(variants_for(scene), choice.variant) == 0) return options;
@@ -77,10 +77,10 @@ DrawOptions Tuning::apply(const Scene& scene, DrawOptions options) const {
 void Tuning::remember(const Scene& scene, const Choice& choice) {
   if (file_.empty())
     throw Error("there is no cache folder to keep the tuning in; set HOME or XDG_CACHE_HOME");
-  choices_[kind_of(scene)] = choice;
+  choices_[tuning_key(scene)] = choice;
   json devices = read_devices(file_);
   if (!devices[device_].is_object()) devices[device_] = json::object();
-  devices[device_][kind_of(scene)] = json_of(choice);
+  devices[device_][tuning_key(scene)] = json_of(choice);
   std::error_code reported_by_the_write;
   fs::create_directories(file_.parent_path(), reported_by_the_write);
   AtomicFile file(file_);
@@ -88,7 +88,7 @@ void Tuning::remember(const Scene& scene, const Choice& choice) {
   file.commit();
 }
 
-std::string kind_of(const Scene& scene) {
+std::string tuning_key(const Scene& scene) {
   std::string kind(name_of(scene.mode));
   if (scene.transfers.size() > 1) kind += fmt::format(", {} channels", scene.transfers.size());
   if (scene.mode == Mode::composite) {

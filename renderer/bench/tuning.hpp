@@ -46,6 +46,6 @@ class Tuning {
 };
 
 /// What scenes must share to share a choice, such as "composite, opaque, 8 stars".
-std::string kind_of(const Scene& scene);
+std::string tuning_key(const Scene& scene);
 
 }  // namespace volrender

@@ -152,7 +152,7 @@ TEST_P(Bench, AutoUsesWhatTuningKept) {
   options.bench = false;
   options.tune = true;
   EXPECT_THAT(run()["tuning"].dump(), HasSubstr("\"chosen\":true"));
-  EXPECT_THAT(test::read_file(folder / "volrender/tuning.json"), HasSubstr(kind_of(scene)));
+  EXPECT_THAT(test::read_file(folder / "volrender/tuning.json"), HasSubstr(tuning_key(scene)));
 
   Tuning(renderer->device()).remember(scene, {{Style::function, 2}});
   options.tune = false;
