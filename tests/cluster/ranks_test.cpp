@@ -23,6 +23,11 @@ std::string mpirun(int ranks) {
       ranks);
 }
 
+/// Each rank finds its number in $R. The mpirun of Open MPI 5.0.7 crashes if it is given several commands.
+std::string numbered_ranks(int ranks, const std::string& arguments) {
+  return fmt::format("{} sh -c 'R=$OMPI_COMM_WORLD_RANK; exec volrender {}'", mpirun(ranks), arguments);
+}
+
 class Ranks : public Program {
  protected:
   void SetUp() override {
@@ -148,22 +153,22 @@ TEST_F(Ranks, OfOneMachineDecodeAFileOnceIfThereIsRoomToShareIt) {
               readers);
     EXPECT_LT(difference("three.npy", "one.npy"), 1.0F / 255);
   }
-  const Outcome unlike = run(mpirun(1) + command + "a.png : -n 1 volrender missing.fits -o a.png");
-  EXPECT_THAT(unlike.err, HasSubstr("rank 1: missing.fits: No such file"));
+  const Outcome unlike = run("cp a.fits 0.fits; " + numbered_ranks(2, "$R.fits -o a.png"));
+  EXPECT_THAT(unlike.err, HasSubstr("rank 1: 1.fits: No such file"));
 }
 
 TEST_F(Ranks, EndWithTheMessageOfOneThatFails) {
   const Outcome outcome =
-      run(mpirun(2) + "volrender balls.nrrd -o a.png : -n 1 volrender missing.nrrd -o a.png");
+      run("cp balls.nrrd 0.nrrd; cp balls.nrrd 1.nrrd; " + numbered_ranks(3, "$R.nrrd -o a.png"));
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.err, HasSubstr("volrender: rank 2: missing.nrrd: No such file"));
+  EXPECT_THAT(outcome.err, HasSubstr("volrender: rank 2: 2.nrrd: No such file"));
   EXPECT_FALSE(std::filesystem::exists(folder / "a.png"));
 }
 
 TEST_F(Ranks, WithUnlikeWorkAreRefusedUnlessToldToWorkAlone) {
-  const std::string jobs = mpirun(1) + "volrender slab.json -o a.png : -n 1 volrender slab.json -o b.png";
+  const std::string jobs = numbered_ranks(2, "slab.json -o $R.png");
   EXPECT_THAT(run(jobs).err, HasSubstr("rank 1: its volume, scene or output is not that of rank 0"));
-  succeed("VOLRENDER_MPI=0 " + jobs + "; cmp a.png b.png");
+  succeed("VOLRENDER_MPI=0 " + jobs + "; cmp 0.png 1.png");
   EXPECT_THAT(run(mpirun(2) + "volrender slab.json --bench").err,
               HasSubstr("can only write a picture or movie"));
 }
