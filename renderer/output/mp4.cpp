@@ -24,6 +24,7 @@ std::vector<std::string> encoder_arguments(const glm::ivec2& size, double frames
   // clang-format off
   return {"ffmpeg", "-hide_banner", "-loglevel", "error", "-xerror", "-y",
           "-f", "rawvideo", "-pix_fmt", "yuv420p", "-video_size", fmt::format("{}x{}", size.x, size.y),
+          "-color_range", "tv", "-colorspace", "bt709",  // Or ffmpeg 7 would convert the input from BT.601
           "-framerate", fmt::format("{}", frames_per_second), "-i", "pipe:0",
           "-c:v", "libx264", "-preset", "veryfast", "-crf", "17", "-pix_fmt", "yuv420p",
           "-color_range", "tv", "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709",
