@@ -1,5 +1,7 @@
 #include "renderer/backend/media.hpp"
 
+#include <algorithm>
+
 #include "renderer/backend/brick_layout.hpp"
 
 namespace volrender {

@@ -1,5 +1,7 @@
 #include "renderer/backend/renderer.hpp"
 
+#include <algorithm>
+
 #include "renderer/backend/display.hpp"
 #include "renderer/backend/kernel_choice.hpp"
 #include "renderer/backend/scene_limits.hpp"

@@ -1,5 +1,6 @@
 // Volumes that are drawn in pieces.
 
+#include <algorithm>
 #include <barrier>
 #include <mutex>
 #include <thread>

@@ -58,7 +58,7 @@ TEST_P(Quality, SkippingHidesNoFaintSpeckInAProjection) {
   for (const int depth : {40, 1300}) {  // The second needs several queues of slabs
     const auto specks =
         std::make_shared<Volume>(volume_by_index<std::uint8_t>({32, 32, depth}, [&](int, int, int) {
-          return random() % (8 * depth) == 0 ? 28 + random() % 200 : 128;
+          return random() % (std::size_t{8} * depth) == 0 ? 28 + random() % 200 : 128;
         }));
     for (double window = 100.0; window < 30000.0; window *= 1.5) {
       Scene scene = scene_of(*specks, {{128 - window, glm::dvec3(0.0), 1}, {128 + window, white, 1}},

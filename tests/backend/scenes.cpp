@@ -1,5 +1,7 @@
 #include "tests/backend/scenes.hpp"
 
+#include <algorithm>
+
 #include <random>
 
 #include <glm/geometric.hpp>
