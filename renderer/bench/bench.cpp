@@ -81,8 +81,7 @@ bool time_variants(Report& report, Orbit& orbit, const BenchOptions& options, co
 #if VOLRENDER_HAS_CUDA
   if (results.size() > 1 && results.front().kernel) {
     std::vector<KernelChoice> kernels;
-    for (const VariantResult& result : results)
-      kernels.push_back(choose_kernel(orbit.scene, result.drawn_by));
+    for (const VariantResult& result : results) kernels.push_back({kind_of(orbit.scene), result.drawn_by});
     report_proofs(report, prove_kernels(kernels, gpu_architecture()));
   }
 #endif
