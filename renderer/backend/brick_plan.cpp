@@ -88,7 +88,8 @@ BrickPlan plan_bricks(const Device& device, const RendererOptions& options, cons
 
   const glm::ivec3 largest = costs.largest_texture(dims, halo);
   const glm::ivec3 size = BrickLayout::stored_size(dims, drawn, halo, largest);
-  BrickPlan plan{.layout = {dims, drawn, halo, largest}, .cell_edge = cell_edge_for(dims, traits)};
+  BrickPlan plan{.layout = {dims, drawn, halo, largest},
+                 .cell_edge = cell_edge_for(dims, traits, media.settings().mode)};
   plan.capacity = plan.layout.places().size();
   const std::size_t bytes = plan.capacity * costs.brick_bytes(size, plan.cell_edge);
   plan.whole_bytes = limit_for(bytes);

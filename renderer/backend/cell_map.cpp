@@ -46,10 +46,10 @@ CellDemandJob demand_job(const ChannelMedium& medium, const MediumSettings& sett
 
 }  // namespace
 
-int cell_edge_for(const glm::ivec3& dims, const DeviceTraits& traits) {
-  // Small cells fit surfaces closely; few cells make edits quick.
+int cell_edge_for(const glm::ivec3& dims, const DeviceTraits& traits, Mode mode) {
+  // Small cells fit surfaces closely; few cells make edits quick. Bounds are quicker to build than demands.
   const std::size_t most_cells = traits.has_texture_units ? 16 << 20 : 4 << 20;
-  int edge = traits.has_texture_units ? 2 : 4;
+  int edge = traits.has_texture_units || mode == Mode::mip ? 2 : 4;
   while (count_of(cells_in(dims, edge)) > most_cells && edge < 8) edge *= 2;
   return edge;
 }

@@ -13,7 +13,7 @@ struct CellPurpose {
 };
 
 /// The edge of the cells for a volume, in voxels.
-int cell_edge_for(const glm::ivec3& dims, const DeviceTraits& traits);
+int cell_edge_for(const glm::ivec3& dims, const DeviceTraits& traits, Mode mode);
 
 /// MarchParams::least_gain, for a maximum projection by `curve` whose colours are multiplied by `brightness`.
 int invisible_gain(const MediumCurve& curve, double brightness);

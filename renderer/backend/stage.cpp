@@ -31,16 +31,22 @@ Stage::Stage(Device& device, std::shared_ptr<const Volume> volume, const Rendere
       light_passes_(device) {}
 
 void Stage::arrange_bricks(const Scene& scene, const PixelRegion& region) {
-  const int halo = halo_for(*space_);
+  voxels_memo_.refresh({media_.sources_version(), cell_edge_for(volume_->dims, device_.traits(), scene.mode)},
+                       [&] {
+                         cache_.reset();
+                         plan_.reset();
+                         plan_memo_.forget();
+                       });
   // One brick of the whole volume has no halo, so a new step costs it nothing.
-  plan_memo_.refresh({media_.sources_version(), halo}, [&] {
-    if (plan_ && is_whole() && planned_sources_ == media_.sources_version()) return;
-    cache_.reset();
-    plan_.reset();
-    plan_ = plan_bricks(device_, options_, media_, halo);
-    cache_.emplace(device_, media_, *plan_);
-    planned_sources_ = media_.sources_version();
-  });
+  if (!plan_ || !is_whole()) {
+    const int halo = halo_for(*space_);
+    plan_memo_.refresh(halo, [&] {
+      cache_.reset();
+      plan_.reset();
+      plan_ = plan_bricks(device_, options_, media_, halo);
+      cache_.emplace(device_, media_, *plan_);
+    });
+  }
   if (is_traced(scene) && !is_whole()) {
     throw Error(fmt::format(
         "Traced lighting needs the whole volume in one texture, in {} of memory. Use --lighting stars.",

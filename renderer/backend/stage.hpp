@@ -35,8 +35,8 @@ class Stage {
   Media media_;
   std::optional<BrickPlan> plan_;
   std::optional<BrickCache> cache_;
-  Memo<std::pair<std::uint64_t, int>> plan_memo_;
-  std::uint64_t planned_sources_ = 0;
+  Memo<std::pair<std::uint64_t, int>> voxels_memo_;  ///< Of the sources and the edge of their cells
+  Memo<int> plan_memo_;                              ///< Of the halo
   std::vector<bool> visible_;
   VoxelBox occupied_;
   Memo<std::tuple<std::uint64_t, std::uint64_t, Crop, std::vector<ClipPlane>, bool>> visible_memo_;
