@@ -102,7 +102,7 @@ struct Marcher {
     for (int index = 0; index < SlabQueue::count_for(beam) && any(integrator.alive()); ++index) {
       SlabQueue queue(params.cells, beam, index);
       VOLRENDER_ROLLED
-      while (queue.advance() && queue.bound() > lowest(integrator.score_to_beat())) {
+      while (queue.advance() && any(integrator.score_to_beat() < queue.bound())) {
         // A ray's own bounds are tighter than the beam's, and its score is higher than the tile's lowest.
         const int begin = queue.slab() * 2 * steps;
         const float middle = static_cast<float>(begin) + params.view.half_part_steps;
