@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(volrender VERSION 0.1.0 DESCRIPTION "A fast volume ray caster" LANGUAGES C CXX)
+project(volrender VERSION 0.1.1 DESCRIPTION "A fast volume ray caster" LANGUAGES C CXX)
 
 option(VOLRENDER_CUDA "Build the CUDA back end if a CUDA Toolkit is found" ON)
 option(VOLRENDER_PROGRAM "Build the program and its window, and not only the library" ${PROJECT_IS_TOP_LEVEL})
