@@ -126,7 +126,7 @@ std::vector<VariantResult> compare_variants(const Orbit& orbit, std::span<const 
     result.difference_from_baseline = largest_difference(picture, baseline);
     result.difference_from_rolled = largest_difference(picture, rolled);
     result.work = orbit.count_work(entrant.options);
-    results.push_back(std::move(result));
+    results.push_back(result);
   }
   return results;
 }
