@@ -86,6 +86,15 @@ inline Real rsqrt(Real x) { return 1.0f / std::sqrt(x); }
 
 inline Real from_bits(Int bits) { return std::bit_cast<float>(bits); }
 
+/// Four finite half floats, which are the same for all lanes.
+inline void widen_halves(const void* halves, float (&floats)[4]) {
+  constexpr float exponent_shift = 0x1p112f;
+  std::uint16_t bits[4];
+  std::memcpy(bits, halves, sizeof bits);
+  for (int i = 0; i < 4; ++i)
+    floats[i] = from_bits((bits[i] & 0x7fff) << 13 | (bits[i] & 0x8000) << 16) * exponent_shift;
+}
+
 inline Int gather_word(const void* bytes, Int byte_offset) {
   int word = 0;
   std::memcpy(&word, static_cast<const char*>(bytes) + byte_offset, sizeof word);

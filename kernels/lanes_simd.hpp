@@ -103,8 +103,6 @@ VOLRENDER_INLINE Real abs(Real x) { return hn::Abs(x.raw); }
 VOLRENDER_INLINE Real floor(Real x) { return hn::Floor(x.raw); }
 VOLRENDER_INLINE Real sqrt(Real x) { return hn::Sqrt(x.raw); }
 VOLRENDER_INLINE Real rsqrt(Real x) { return 1.0f / sqrt(x); }
-VOLRENDER_SHARED Real exp2(Real x) { return hn::Exp(reals, (max(x, -100.0f) * 0.69314718f).raw); }
-VOLRENDER_SHARED Real log2(Real x) { return Real(hn::Log(reals, x.raw)) * 1.44269504f; }
 VOLRENDER_SHARED Real atan(Real x) { return hn::Atan(reals, x.raw); }
 VOLRENDER_INLINE Int to_int(Real x) { return hn::ConvertTo(ints, x.raw); }
 VOLRENDER_INLINE Int whole_product(Real fraction, int count) {
@@ -113,12 +111,42 @@ VOLRENDER_INLINE Int whole_product(Real fraction, int count) {
 VOLRENDER_INLINE Real to_real(Int x) { return hn::ConvertTo(reals, x.raw); }
 VOLRENDER_INLINE Real from_bits(Int bits) { return hn::BitCast(reals, bits.raw); }
 
+VOLRENDER_INLINE Int to_bits(Real x) { return hn::BitCast(ints, x.raw); }
+
+// Highway's Exp and Log take twice the work for their last bit and their special cases, which the star loop
+// cannot afford. These two are power series, good to about 2e-7.
+
+VOLRENDER_INLINE Real exp2(Real x) {
+  const Real bounded = min(max(x, -100.0f), 127.0f);
+  const Real whole = hn::Round(bounded.raw);
+  const Real f = (bounded - whole) * 0.69314718f;
+  const Real high_terms = 1.0f / 24 + f * (1.0f / 120 + f * (1.0f / 720));
+  return (1.0f + f * (1.0f + f * (0.5f + f * (1.0f / 6 + f * high_terms)))) *
+         from_bits((to_int(whole) + 127) << 23);
+}
+
+/// Of a positive, normal float.
+VOLRENDER_INLINE Real log2(Real x) {
+  const Int whole = (to_bits(x) - to_bits(0.70710678f)) >> 23;
+  const Real near_one = from_bits(to_bits(x) - (whole << 23));
+  const Real s = (near_one - 1.0f) / (near_one + 1.0f), squared = s * s;
+  return to_real(whole) +
+         2.88539008f * s * (1.0f + squared * (1.0f / 3 + squared * (0.2f + squared * (1.0f / 7))));
+}
+
 /// Of up to 24 bits.
-VOLRENDER_INLINE Int highest_bit(Int bits) { return (Int(hn::BitCast(ints, to_real(bits).raw)) >> 23) - 127; }
+VOLRENDER_INLINE Int highest_bit(Int bits) { return (to_bits(to_real(bits)) >> 23) - 127; }
 VOLRENDER_INLINE Int shift_left(Int bits, Int count) { return hn::Shl(bits.raw, (count & 31).raw); }
 
 VOLRENDER_INLINE Int shift_right(Int bits, Int count) {
   return hn::BitCast(ints, hn::Shr(hn::BitCast(words, bits.raw), hn::BitCast(words, count.raw)));
+}
+
+VOLRENDER_INLINE void widen_halves(const void* halves, float (&floats)[4]) {
+  constexpr hn::FixedTag<float, 4> four;
+  const auto narrow =
+      hn::LoadU(hn::FixedTag<hwy::float16_t, 4>(), static_cast<const hwy::float16_t*>(halves));
+  hn::StoreU(hn::PromoteTo(four, narrow), four, floats);
 }
 
 VOLRENDER_INLINE Int gather_word(const void* bytes, Int byte_offset) {

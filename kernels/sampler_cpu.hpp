@@ -63,59 +63,40 @@ class WordReader {
   std::int64_t last_word_;
 };
 
-VOLRENDER_INLINE Real from_half(Int bits) {
-  constexpr float exponent_shift = 0x1p112f;
-  return from_bits((bits & 0x7fff) << 13 | (bits & 0x8000) << 16) * exponent_shift;
-}
-
-template <class Value>
 struct Pair {
-  Value first, second;
+  Real first, second;
 };
 
 /// Texel `index` of a row and the one `next` (0 or 1) after it. Integers are left unscaled.
 template <TexelFormat format>
-VOLRENDER_INLINE auto read_pair(const WordReader& word, Int row, Int index, int next) {
+VOLRENDER_INLINE Pair read_pair(const WordReader& word, Int row, Int index, int next) {
   const Int byte = index * texel_bytes(format);
-  const auto both = [&](const auto& texel) {
-    return Pair<decltype(texel(byte))>{texel(byte), texel(byte + next * texel_bytes(format))};
-  };
   if constexpr (format == TexelFormat::float32) {
-    return both([&](Int at) { return from_bits(word(row, at)); });
-  } else if constexpr (format == TexelFormat::float4) {
-    return both([&](Int at) {
-      const auto part = [&](int offset) { return from_bits(word(row, at + offset)); };
-      return Vec4{{part(0), part(4), part(8)}, part(12)};
-    });
-  } else if constexpr (format == TexelFormat::half4) {
-    return both([&](Int at) {
-      const Int xy = word(row, at), zw = word(row, at + 4);
-      return Vec4{{from_half(xy), from_half(xy >> 16), from_half(zw)}, from_half(zw >> 16)};
-    });
+    return {from_bits(word(row, byte)), from_bits(word(row, byte + next * texel_bytes(format)))};
   } else {
     constexpr int bits = 8 * texel_bytes(format);
     const auto texel = [](Int word_bits) {
       return to_real(format == TexelFormat::snorm16 ? word_bits << 16 >> 16 : word_bits & ((1 << bits) - 1));
     };
     const Int pair = word(row, byte);  // Both come in one gather
-    return Pair<Real>{texel(pair), texel(pair >> (next * bits))};
+    return {texel(pair), texel(pair >> (next * bits))};
   }
 }
 
 /// One row of a texture, interpolated along x.
 template <TexelFormat format>
-VOLRENDER_INLINE auto sample_row(const WordReader& word, Int row, const Between& x) {
+VOLRENDER_INLINE Real sample_row(const WordReader& word, Int row, const Between& x) {
   const auto pair = read_pair<format>(word, row, x.index, x.next);
   return mix(pair.first, pair.second, x.fraction);
 }
 
 template <TexelFormat format>
-VOLRENDER_INLINE auto sample_slice(const WordReader& word, Int row, const Between& x, const Between& y) {
+VOLRENDER_INLINE Real sample_slice(const WordReader& word, Int row, const Between& x, const Between& y) {
   return mix(sample_row<format>(word, row, x), sample_row<format>(word, row + y.next, x), y.fraction);
 }
 
 template <TexelFormat format>
-VOLRENDER_INLINE auto sample_as(const Texture& volume, const Vec3& at) {
+VOLRENDER_INLINE Real sample_as(const Texture& volume, const Vec3& at) {
   const WordReader word(volume);
   const Between x(at.x, volume.size.x), y(at.y, volume.size.y), z(at.z, volume.size.z);
   const Int row = z.index * volume.size.y + y.index;
@@ -123,10 +104,48 @@ VOLRENDER_INLINE auto sample_as(const Texture& volume, const Vec3& at) {
              sample_slice<format>(word, row + z.next * volume.size.y, x, y), z.fraction);
 }
 
-template <TexelFormat format>
-VOLRENDER_INLINE auto lookup_as(const Texture& table, Real x, Real y) {
-  const Between row(y, table.size.y);
-  return sample_slice<format>(WordReader(table), row.index, Between(x, table.size.x), row);
+/// Interpolates texels of four components along `axes`. Gathering them would take up to 32 loads a lane. But
+/// these textures are coarse beside a tile, so each cell that some lanes are in is read once for them all.
+template <int axis_count>
+VOLRENDER_INLINE Vec4 blend_vectors(const Texture& texture, const Between (&axes)[axis_count]) {
+  constexpr int corner_count = 1 << axis_count;
+  Real weights[corner_count] = {1.0f};
+  int offsets[corner_count] = {};
+  Int cell = 0;
+  VOLRENDER_UNROLL(3)
+  for (int axis = 0, stride = 1; axis < axis_count; stride *= texture.size[axis++]) {
+    cell = cell + axes[axis].index * stride;
+    VOLRENDER_UNROLL(4)
+    for (int low = 0, high = 1 << axis; low < 1 << axis; ++low, ++high) {
+      offsets[high] = offsets[low] + axes[axis].next * stride;
+      weights[high] = weights[low] * axes[axis].fraction;
+      weights[low] = weights[low] - weights[high];
+    }
+  }
+  int cells[own_lanes];
+  unpack(cell, cells);
+  const bool halves = texture.format == TexelFormat::half4;
+  Vec4 blend{Vec3(0.0f), 0.0f};
+  for (std::uint32_t waiting = ballot(everywhere(true)); waiting != 0;) {
+    const int first = cells[trailing_zeros(waiting)];
+    Vec4 sum{Vec3(0.0f), 0.0f};
+    VOLRENDER_UNROLL(8)
+    for (int corner = 0; corner < corner_count; ++corner) {
+      const std::ptrdiff_t index = first + offsets[corner];
+      float texel[4];
+      if (halves) {
+        widen_halves(texture.texels + index * texel_bytes(TexelFormat::half4), texel);
+      } else {
+        std::memcpy(texel, texture.texels + index * texel_bytes(TexelFormat::float4), sizeof texel);
+      }
+      sum = {sum.xyz + Vec3(texel[0], texel[1], texel[2]) * weights[corner],
+             sum.w + texel[3] * weights[corner]};
+    }
+    const Mask here = !(cell < first || cell > first);
+    blend = {select(here, sum.xyz, blend.xyz), select(here, sum.w, blend.w)};
+    waiting &= ~ballot(here);
+  }
+  return blend;
 }
 
 /// Six samples would gather 24 times, but they share a third of their texels.
@@ -144,8 +163,8 @@ VOLRENDER_INLINE Vec3 differences_as(const Texture& volume, const Vec3& at) {
   VOLRENDER_UNROLL(4)
   for (int i = 0; i < 4; ++i) {
     const int j = i & 1, k = i >> 1;
-    const Pair<Real> low = read_pair<format>(word, row(j, k), within(x.index - 1, last_pair), x.next);
-    const Pair<Real> high = read_pair<format>(word, row(j, k), within(x.index + 1, last_pair), x.next);
+    const Pair low = read_pair<format>(word, row(j, k), within(x.index - 1, last_pair), x.next);
+    const Pair high = read_pair<format>(word, row(j, k), within(x.index + 1, last_pair), x.next);
     const Real left = select(x.index > 0, low.second, low.first);
     const Real right = select(x.index < last_pair, high.first, high.second);
     values[j][k] = mix(left, right, x.fraction);
@@ -192,17 +211,17 @@ VOLRENDER_SHARED Vec3 differences(const Texture& volume, const Vec3& at) {
 }
 
 VOLRENDER_SHARED Vec4 sample4(const Texture& volume, const Vec3& at) {
-  return volume.format == TexelFormat::half4 ? sample_as<TexelFormat::half4>(volume, at)
-                                             : sample_as<TexelFormat::float4>(volume, at);
+  const glm::ivec3& size = volume.size;
+  return blend_vectors(volume, {Between(at.x, size.x), Between(at.y, size.y), Between(at.z, size.z)});
 }
 
 VOLRENDER_SHARED Real lookup(const Texture& table, Real x, Real y) {
-  return lookup_as<TexelFormat::float32>(table, x, y);
+  const Between row(y, table.size.y);
+  return sample_slice<TexelFormat::float32>(WordReader(table), row.index, Between(x, table.size.x), row);
 }
 
 VOLRENDER_SHARED Vec4 lookup4(const Texture& table, Real x, Real y) {
-  return table.format == TexelFormat::half4 ? lookup_as<TexelFormat::half4>(table, x, y)
-                                            : lookup_as<TexelFormat::float4>(table, x, y);
+  return blend_vectors(table, {Between(x, table.size.x), Between(y, table.size.y)});
 }
 
 template <class Texel>
