@@ -113,8 +113,8 @@ VOLRENDER_INLINE Real from_bits(Int bits) { return hn::BitCast(reals, bits.raw);
 
 VOLRENDER_INLINE Int to_bits(Real x) { return hn::BitCast(ints, x.raw); }
 
-// Highway's Exp and Log take twice the work for their last bit and their special cases, which the star loop
-// cannot afford. These two are power series, good to about 2e-7.
+// Power series that are short enough to inline in the star loop. They leave out the last bit and the special
+// cases of Highway's Exp and Log.
 
 VOLRENDER_INLINE Real exp2(Real x) {
   const Real bounded = min(max(x, -100.0f), 127.0f);

@@ -8,8 +8,7 @@ namespace volrender {
 int halo_for(const MarchSpace& space) {
   // A step ends up to half its length beyond the core, interpolation reaches half a voxel further, and a
   // gradient one more.
-  const glm::dvec3 rates = space.fastest_rates();
-  return static_cast<int>(std::ceil(0.5 * std::max({rates.x, rates.y, rates.z}) + 0.5 - 1e-6)) + 1;
+  return static_cast<int>(std::ceil(0.5 * largest(space.fastest_rates()) + 0.5 - 1e-6)) + 1;
 }
 
 glm::ivec3 BrickLayout::stored_size(const glm::ivec3& dims, const VoxelBox& drawn, int halo,

@@ -128,7 +128,7 @@ void ChannelMedium::upload_curve(Device& device) {
       const glm::dvec4 middle = 0.5 * (padded[i].medium + padded[i - 1].medium);
       const glm::dvec4 change = glm::abs(padded[i].medium - padded[i - 1].medium);
       integral += glm::dvec4(glm::dvec3(middle), 1.0) * (middle.w * (levels[i] - levels[i - 1]));
-      variation += change.w + middle.w * std::max({change.x, change.y, change.z});
+      variation += change.w + middle.w * largest(change);
     }
     knots.push_back({padded[i].medium, integral});
     variations.push_back(variation);
